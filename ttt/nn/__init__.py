@@ -1,6 +1,7 @@
 """`ttt.nn`: the parts that lesson 5 builds its networks from."""
 
-from ttt.nn.layers import Adam, Conv, Linear, Network, ReLU, cross_entropy, softmax
+from ttt.nn.descent import Adam, cross_entropy, softmax
+from ttt.nn.layers import Conv, Linear, Network, ReLU
 from ttt.nn.player import Player, planes
 
 __all__ = [

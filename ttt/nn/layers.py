@@ -1,4 +1,4 @@
-"""A neural network in NumPy: layers, the loss and Adam, each with its backward pass.
+"""A neural network in NumPy: its layers, each with its backward pass.
 
 Arrays of boards have the shape (batch, 3, 3, planes). A layer's `backward` takes the gradient of
 the loss with respect to its latest output, and returns that with respect to its input.
@@ -122,41 +122,6 @@ class Network:
             for layer in reversed(self.layers):
                 dy = layer.backward(dy)
         return [array for layer in self.layers for array in layer.gradients]
-
-
-def softmax(scores: Array, legal: Array | None = None) -> Array:
-    """Each row of scores as probabilities. Where `legal` is False, the probability is 0."""
-    if legal is not None:
-        scores = np.where(legal, scores, -np.inf)
-    grown = np.exp(scores - scores.max(axis=-1, keepdims=True))  # the shift prevents overflow
-    return np.asarray(grown / grown.sum(axis=-1, keepdims=True))
-
-
-def cross_entropy(scores: Array, targets: Array, legal: Array | None = None) -> tuple[float, Array]:
-    """The mean loss against rows of target probabilities, and its gradient for the scores."""
-    p = softmax(scores, legal)
-    loss = -(targets * np.log(np.maximum(p, 1e-30))).sum() / len(p)
-    return float(loss), ((p - targets) / len(p)).astype(scores.dtype)
-
-
-class Adam:
-    """Gradient descent with momentum, and a step for each weight that suits its gradients' size."""
-
-    def __init__(self, weights: list[Array], rate: float = 0.001) -> None:
-        self.rate, self._weights, self._steps = rate, weights, 0
-        self._means = [np.zeros_like(array) for array in weights]
-        self._squares = [np.zeros_like(array) for array in weights]
-
-    def step(self, gradients: list[Array]) -> None:
-        """Change the weights in place."""
-        self._steps += 1
-        # Both averages start at 0, so early on they are too small by these factors.
-        mean_bias, square_bias = 1 - 0.9**self._steps, 1 - 0.999**self._steps
-        for w, g, mean, square in zip(self._weights, gradients, self._means, self._squares):
-            # 1e-20 keeps a dead unit's average out of the tiny numbers that processors are slow at.
-            mean += 0.1 * (g - mean) + 1e-20
-            square += 0.001 * (g * g - square)
-            w -= self.rate / mean_bias * mean / (np.sqrt(square / square_bias) + 1e-8)
 
 
 def _first_weights(shape: tuple[int, ...], start: Start) -> list[Array]:

@@ -12,7 +12,8 @@ from ttt.game.board import OTHER, Board
 from ttt.game.graph import graph
 from ttt.game.tabulate import tabulate
 from ttt.interrupts import Stopped, noted_interrupt
-from ttt.nn.layers import Adam, Array, Conv, Linear, Network, ReLU, cross_entropy, softmax
+from ttt.nn.descent import Adam, cross_entropy, softmax
+from ttt.nn.layers import Array, Conv, Linear, Network, ReLU
 from ttt.truth.solver import perfect_player
 
 RATE, BATCH_SIZE, MAX_EPOCHS = 0.003, 64, 150
