@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ttt.cli.spreadsheet import as_csv, holds_marks
+from ttt.cli.spreadsheet import MARKS, as_csv, holds
 from ttt.files.writing import need_writable, write_whole
 from ttt.marking.catalogue import exercises
 from ttt.marking.grade import Marks, grade
@@ -22,7 +22,7 @@ def grade_folder(
     if not limit > 0:
         raise ValueError("--timeout must be a number of seconds above 0, such as 120.")
     need_writable(csv)
-    if csv.suffix.lower() == ".ipynb" or (csv.exists() and not holds_marks(csv)):
+    if csv.suffix.lower() == ".ipynb" or (csv.exists() and not holds(csv, MARKS)):
         raise FileExistsError(f"{csv} is no file of marks. Give --csv a new name that ends .csv.")
     feedback = (feedback or Path(f"{folder}-feedback")).resolve()
     letters = {path: (feedback / f"{name}.txt").resolve() for path, name in names.items()}

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import ttt
-from ttt.cli.spreadsheet import cards_as_csv, holds_cards
+from ttt.cli.spreadsheet import CARDS, cards_as_csv, holds
 from ttt.course import SHIPPED
 from ttt.files.options import OPTIONS
 from ttt.files.writing import need_writable, user_path, write_whole
@@ -162,7 +162,7 @@ def _need_room_for_cards(options: argparse.Namespace) -> None:
     """In `--csv *.json`, the shell hands the first agent to --csv."""
     path = options.csv
     need_writable(path)
-    if not path.exists() or holds_cards(path):
+    if not path.exists() or holds(path, CARDS):
         return
     try:
         _load(path, options)

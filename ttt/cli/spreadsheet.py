@@ -1,11 +1,15 @@
 """Report cards and marks as a CSV file."""
 
 import csv
+import re
 from io import StringIO
 from pathlib import Path
 from typing import Any
 
 from ttt.truth.card import Card
+
+CARDS = rb"_losing_line"  # patterns for the first line of each kind of file
+MARKS = rb",total,flagged,notes\s*$"
 
 
 def cards_as_csv(cards: list[Card]) -> bytes:
@@ -36,15 +40,8 @@ def _no_formula(value: object) -> object:
     return f"'{value}" if formula else value
 
 
-def holds_marks(path: Path) -> bool:
-    """Does a file hold earlier marks, or nothing at all?"""
+def holds(path: Path, headings: bytes) -> bool:
+    """Does a file hold earlier `CARDS` or `MARKS`, or nothing at all?"""
     with path.open("rb") as file:
         header = file.readline(100_000)
-    return not header or header.rstrip().endswith(b",total,flagged,notes")
-
-
-def holds_cards(path: Path) -> bool:
-    """Does a file hold earlier cards, or nothing at all?"""
-    with path.open("rb") as file:
-        header = file.readline(1000)
-    return not header or b"_losing_line" in header
+    return not header or bool(re.search(headings, header))
