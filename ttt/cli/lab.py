@@ -41,7 +41,7 @@ def _is_missing(copy: Path, lesson: Path) -> bool:
     return there != whole and whole.startswith(there)
 
 
-def hand_out(folder: Path, solutions: bool = False, outputs: bool = True) -> Path:
+def hand_out(folder: Path, solutions: bool, outputs: bool) -> Path:
     """A copy of the lessons with blank exercises, and with only the help that is asked for."""
     cleared = {}
     for lesson in sorted(NOTEBOOKS.glob("*.ipynb")):

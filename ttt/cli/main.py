@@ -16,6 +16,9 @@ from ttt.files.options import OPTIONS
 from ttt.files.writing import need_writable, user_path, write_whole
 from ttt.truth.card import side_by_side
 
+# What a copy to hand out can go without, and how to say that it does.
+_LEFT_OUT = {"solutions": "ttt.solution turned off", "outputs": "outputs cleared"}
+
 
 def main(argv: list[str] | None = None) -> int:
     """Run one command, and return the exit status."""
@@ -51,15 +54,9 @@ def _parser() -> argparse.ArgumentParser:
         usage="ttt lab [--no-solutions] [--no-outputs] [DIR] [jupyter lab's own flags]",
     )
     lab.add_argument("DIR", nargs="?", help="a folder to copy the lessons to; edits there are kept")
-
-    lab.add_argument(
-        "--no-solutions",
-        action="store_true",
-        help="only make a copy to hand out, without solutions",
-    )
-    lab.add_argument(
-        "--no-outputs", action="store_true", help="only make a copy to hand out, without outputs"
-    )
+    for part in _LEFT_OUT:
+        meaning = f"only make a copy to hand out, without {part}"
+        lab.add_argument(f"--no-{part}", action="store_true", help=meaning)
 
     train = commands.add_parser("train", help="train a named agent from nothing, and grade it")
     train.add_argument("name", metavar="NAME", help=f"one of {names}")
@@ -100,7 +97,7 @@ def _lab(words: list[str]) -> int:
     # Not left to argparse, which would take the value of a Jupyter flag for the folder.
     from ttt.cli.lab import hand_out, open_lab
 
-    flags = [flag for flag in ("--no-solutions", "--no-outputs") if flag in words]
+    flags = {f"--no-{part}": done for part, done in _LEFT_OUT.items() if f"--no-{part}" in words}
     words = [word for word in words if word not in flags]
     folder = user_path(words.pop(0)) if words and not words[0].startswith("-") else None
     if not flags:
@@ -110,10 +107,8 @@ def _lab(words: list[str]) -> int:
             f"To make a copy to hand out, name just a folder: ttt lab {' '.join(flags)} DIR"
         )
     else:
-        solutions, outputs = "--no-solutions" not in flags, "--no-outputs" not in flags
-        done = ["ttt.solution turned off"] * (not solutions) + ["outputs cleared"] * (not outputs)
-        folder = hand_out(folder, solutions, outputs)
-        print(f"The lessons are in {folder}, with {' and '.join(done)}.")
+        folder = hand_out(folder, "--no-solutions" not in flags, "--no-outputs" not in flags)
+        print(f"The lessons are in {folder}, with {' and '.join(flags.values())}.")
     return 0
 
 
