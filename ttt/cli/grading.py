@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ttt.cli.spreadsheet import MARKS, as_csv, holds
-from ttt.files.writing import need_writable, write_whole
+from ttt.files.writing import need_writable, visible_files, write_whole
 from ttt.marking.catalogue import exercises
 from ttt.marking.grade import Marks, grade
 from ttt.marking.witness import load_exercises
@@ -14,9 +14,7 @@ def grade_folder(
 ) -> None:
     """Mark every notebook in a folder. Whatever can be refused is, before any is run."""
     folder, files = folder.resolve(), [str(path.resolve()) for path in own]
-    found = [path for path in sorted(folder.rglob("*.[iI][pP][yY][nN][bB]")) if path.is_file()]
-    names = {path: path.relative_to(folder).as_posix() for path in found}
-    names = {path: name for path, name in names.items() if "/." not in f"/{name}"}
+    names = {p: name for p, name in visible_files(folder).items() if p.suffix.lower() == ".ipynb"}
     if not names:
         raise FileNotFoundError(f"There are no notebooks in {folder}. Name a folder of them.")
     if not limit > 0:

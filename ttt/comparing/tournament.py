@@ -11,7 +11,7 @@ from ttt.bars import progress_bar
 from ttt.comparing.standings import Standings, short_names
 from ttt.course import DATA, SHIPPED
 from ttt.files.agents import load
-from ttt.files.writing import user_path
+from ttt.files.writing import user_path, visible_files
 from ttt.game.graph import Floats
 from ttt.game.tabulate import tabulate
 from ttt.truth.outcomes import outcome
@@ -59,9 +59,6 @@ def _copies(names: list[str], entries: list[Floats]) -> list[str]:
 def _files(folder: Path) -> dict[str, Path]:
     if not folder.is_dir():
         raise NotADirectoryError(f"{folder} is not a folder. Name one that holds saved agents.")
-    found = sorted(file.relative_to(folder) for file in folder.rglob("*") if file.is_file())
-    files = [file for file in found if not any(part.startswith(".") for part in file.parts)]
+    files = visible_files(folder.absolute())
     stems = [file.stem for file in files]
-    return {
-        f.stem if stems.count(f.stem) == 1 else f.as_posix(): folder.absolute() / f for f in files
-    }
+    return {f.stem if stems.count(f.stem) == 1 else name: f for f, name in files.items()}

@@ -1,4 +1,4 @@
-"""Write a file so that a failure never leaves half of one, and nothing protected is replaced."""
+"""Find a user's files, and write one so that it is whole and nothing protected is replaced."""
 
 import os
 import secrets
@@ -10,6 +10,12 @@ from pathlib import Path
 def user_path(path: str | os.PathLike[str]) -> Path:
     """A path as it was typed. Unlike Path.expanduser, this lets a name such as ~$lock be."""
     return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
+def visible_files(folder: Path) -> dict[Path, str]:
+    """{file: its name within the folder}, at any depth, without hidden files and folders."""
+    names = {path: path.relative_to(folder).as_posix() for path in sorted(folder.rglob("*"))}
+    return {path: name for path, name in names.items() if "/." not in f"/{name}" and path.is_file()}
 
 
 def need_writable(path: Path) -> None:
