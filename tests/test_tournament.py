@@ -53,3 +53,11 @@ def test_long_names_lose_what_they_share():
     ]
     table = ttt.tournament(dict.fromkeys(names, ttt.random_player))
     assert list(table.index) == names and ">Amy <" in table._repr_html_()
+
+
+def test_a_backup_does_not_take_the_place_of_its_original(tmp_path):
+    for file, name in {"a.json": "champion", "a.npz": "cnn", "a.json.bak": "td"}.items():
+        ttt.save(ttt.load(name), tmp_path / file)
+    notes = ttt.tournament(tmp_path).leaderboard.note
+    assert set(notes.index) == {"a.json", "a.npz", "a.json.bak"}
+    assert notes["a.json"] == "plays as the shipped champion"

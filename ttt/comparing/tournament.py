@@ -60,5 +60,5 @@ def _files(folder: Path) -> dict[str, Path]:
     if not folder.is_dir():
         raise NotADirectoryError(f"{folder} is not a folder. Name one that holds saved agents.")
     files = visible_files(folder.absolute())
-    stems = [file.stem for file in files]
-    return {f.stem if stems.count(f.stem) == 1 else name: f for f, name in files.items()}
+    taken = [*(file.stem for file in files), *files.values()]  # a.json.bak's stem is a.json
+    return {f.stem if taken.count(f.stem) == 1 else name: f for f, name in files.items()}
