@@ -90,6 +90,12 @@ def test_only_a_second_miss_gives_a_number_away():
     assert "0.6355" not in first + again and "0.6355" in second
 
 
+def test_a_withheld_number_is_nowhere_in_the_verdict(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / NO_SOLUTIONS).touch()
+    assert all("0.6355" not in str(vars(ttt.check("2.1", guess))) for guess in (0.55, 0.6, 0.7))
+
+
 def test_a_setting_is_blamed_only_if_changing_it_helps():
     verdict = ttt.check("2.4", ttt.TD(draw=0.5, alpha=0.4, epsilon=0.3))
     assert "mirrored" in verdict.diagnosis and "step size" not in verdict.diagnosis

@@ -18,7 +18,6 @@ from ttt.course import NO_SOLUTIONS, SOLUTIONS
 from ttt.game.dice import borrowed
 from ttt.marking import progress as progress_file
 from ttt.marking.catalogue import Exercise, exercises
-from ttt.marking.number import Number
 from ttt.marking.verdict import NOT_ATTEMPTED, Verdict
 
 CASES_SEED = "TTT_CASES_SEED"  # set this environment variable to a number, for other cases
@@ -40,14 +39,11 @@ class Note:
 
 def check(id: str, answer: Any) -> Verdict:
     """Try an answer to an exercise such as "3.1". A miss says what went wrong."""
-    kind, verdict = _find(id).kind, _mark(id, answer)
-    if isinstance(kind, Number) and not verdict.passed and answer is not ...:
-        second_miss = len(kind.misses) > 1 and not _withheld(id)
-        told = f" The right answer is {kind.right:.4g}." * second_miss
-        verdict = replace(verdict, evidence=verdict.evidence + told)
+    verdict = _mark(id, answer)
+    told = verdict.spoiler if verdict.spoiler and not _withheld(id) else ""
     if verdict.status != NOT_ATTEMPTED.status:  # a blank copy of the lesson takes no pass away
         progress_file.record(str(id), verdict.status)
-    return replace(verdict, title=f"Exercise {id}")
+    return replace(verdict, evidence=verdict.evidence + told, title=f"Exercise {id}", spoiler="")
 
 
 def ready(id: str, answer: Any) -> bool:

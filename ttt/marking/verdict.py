@@ -19,6 +19,7 @@ class Verdict:
     diagnosis: str = ""
     board: Board | None = None
     title: str = ""
+    spoiler: str = ""  # `check` adds it to the evidence, unless the solutions are withheld
 
     @property
     def passed(self) -> bool:
