@@ -53,8 +53,7 @@ def watch(record: str, files: list[str]) -> None:
 
     check.check = recorded
     # Load everything now. What was first loaded by a student's cell might be changed already.
-    vars(package).update({name: getattr(package, name) for name in package.__all__})
-    public = {name: vars(package)[name] for name in package.__all__} | {"check": recorded}
+    public = {name: getattr(package, name) for name in package.__all__} | {"check": recorded}
     vars(package).update(public)
     spaces: list[tuple[str, Any, Any]] = [("ttt", vars(package), public)]
     spaces += [(at, space, dict(space)) for at, space in _namespaces().items()]
