@@ -82,7 +82,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--feedback", type=user_path, metavar="DIR", help="default: FOLDER-feedback")
     add("--timeout", type=float, default=120, metavar="S", help="seconds a cell; default: 120")
     add("--exercises", type=user_path, action="append", metavar="FILE", help="a .py of your own")
-    grade.set_defaults(run=_grade)
+    grade.set_defaults(run=_grade, exercises=[])
     return parser
 
 
@@ -115,8 +115,7 @@ def _lab(words: list[str]) -> int:
 def _grade(options: argparse.Namespace) -> int:
     from ttt.cli.grading import grade_folder
 
-    own = options.exercises or []
-    grade_folder(options.folder, options.csv, options.feedback, options.timeout, own)
+    grade_folder(options.folder, options.csv, options.feedback, options.timeout, options.exercises)
     return 0
 
 
