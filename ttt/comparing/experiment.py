@@ -1,15 +1,19 @@
 """Train several learners from many seeds, on every core, and grade each agent."""
 
 import signal
+import sys
 from collections.abc import Callable, Generator, Iterable, Mapping
+from functools import cache
+from io import BytesIO
+from pickle import loads as unpack  # only ever of what `_pack` has just made
 from threading import Event
 from typing import Any
 
+import cloudpickle
 import joblib
 import pandas as pd
 
 from ttt.bars import progress
-from ttt.comparing.packing import pack, unpack
 from ttt.game.dice import borrowed
 from ttt.game.policy import Policy
 from ttt.game.settings import need_count
@@ -79,7 +83,7 @@ def _in_threads(method: Method, checkpoints: list[int], seeds: int) -> Runs:
 
 def _in_processes(learner: Learner, checkpoints: list[int], seeds: int, keep: bool) -> Runs:
     """Each run gets a fresh copy of the learner, so that none depends on another."""
-    packed = pack(learner)
+    packed = _pack(learner)
     jobs = (joblib.delayed(_attempt)(packed, checkpoints, seed, keep) for seed in range(seeds))
     # A notebook's interrupt goes to the workers too. It is for us to stop them.
     deaf = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
@@ -98,7 +102,7 @@ def _attempt(packed: bytes | None, checkpoints: list[int], seed: int, keep: bool
         graded = _graded(lambda: unpack(packed or b""), checkpoints, seed)
     except Exception:
         return None
-    return pack([(card, agent if keep else None) for card, agent in graded])
+    return _pack([(card, agent if keep else None) for card, agent in graded])
 
 
 def _graded(fresh: Callable[[], Learner], checkpoints: list[int], seed: int) -> Graded:
@@ -114,3 +118,25 @@ def _card(agent: Policy) -> dict[str, Any]:
         for result in ("win", "draw", "loss")
     }
     return shares | {"unbeatable": card.unbeatable, "blunders": card.blunders}
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """Sends a notebook's function to another process, with all that it uses."""
+
+    def reducer_override(self, thing: Any) -> Any:
+        """The lessons use @cache, and such a function is sent by name: no other process has it."""
+        if isinstance(thing, type(cache(len))):
+            home = None if thing.__module__ == "__main__" else sys.modules.get(thing.__module__)
+            if getattr(home, getattr(thing, "__qualname__", ""), None) is not thing:
+                return cache, (thing.__wrapped__,)
+        return super().reducer_override(thing)
+
+
+def _pack(thing: object) -> bytes | None:
+    """A thing as bytes; or None if it holds what can't be sent, such as an open file."""
+    file = BytesIO()
+    try:
+        _Pickler(file).dump(thing)
+    except Exception:
+        return None
+    return file.getvalue()
