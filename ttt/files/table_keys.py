@@ -84,10 +84,9 @@ def _is_board(field: str) -> bool:
 
 
 def _field(field: str) -> Any:
+    """A number may have a decimal comma, as it does where semicolons part the columns."""
     try:
-        number = float(
-            field.replace(",", ".").replace("−", "-")
-        )  # where semicolons part the columns
+        number = float(field.replace(",", ".").replace("−", "-"))
     except ValueError:
         return unquoted(field.strip())
     return int(number) if number.is_integer() else number
