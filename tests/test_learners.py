@@ -116,6 +116,15 @@ def test_a_built_in_method_is_a_learner_too():
     assert ttt.report(ttt.Sarsa()(100, seed=3)) == ttt.report(ttt.train(ttt.Sarsa(), 100, seed=3))
 
 
+def test_an_experiment_heeds_a_subclass_that_learns_in_its_own_way(monkeypatch):
+    class Lazy(ttt.Sarsa):
+        def __call__(self, games, seed=0):
+            return ttt.rule_player
+
+    monkeypatch.setattr(joblib, "cpu_count", lambda: 1)
+    assert ttt.experiment({"": Lazy()}, 5, seeds=1).x_win[0] == ttt.report(ttt.rule_player).x.win
+
+
 def test_naming_a_policy_leaves_the_original_alone():
     for policy in (ttt.perfect_player, ttt.rule_player):
         before = ttt.report(policy).name

@@ -17,8 +17,6 @@ from ttt.bars import progress
 from ttt.game.dice import borrowed
 from ttt.game.policy import Policy
 from ttt.game.settings import need_count
-from ttt.tabular.methods import Method
-from ttt.tabular.run import opponent_chances, run
 from ttt.training import Learner, learned, need_learner
 from ttt.truth.card import report
 
@@ -48,8 +46,9 @@ def experiment(
     seeds, rows = need_count("seeds", seeds, 1), []
     with progress(len(learners) * seeds, "runs") as finished:
         for label, learner in zip(methods, learners):
-            if isinstance(learner, Method) and type(learner).__call__ is Method.__call__:
-                runs = _in_threads(learner, checkpoints, seeds)
+            stop = Event()
+            if hasattr(learner, "in_stages") and (run := learner.in_stages(checkpoints, stop)):
+                runs = _in_threads(run, seeds, stop)
             else:
                 runs = _in_processes(learner, checkpoints, seeds, keep=measure is not None)
             try:
@@ -66,12 +65,11 @@ def experiment(
     return pd.DataFrame(rows)
 
 
-def _in_threads(method: Method, checkpoints: list[int], seeds: int) -> Runs:
+def _in_threads(run: Callable[[int], list[Policy]], seeds: int, stop: Event) -> Runs:
     """Compiled code lets threads run side by side, and one run passes every checkpoint."""
-    opponent, stop = opponent_chances(method), Event()
 
     def graded(seed: int) -> Graded:
-        return [(_card(agent), agent) for agent in run(method, checkpoints, seed, opponent, stop)]
+        return [(_card(agent), agent) for agent in run(seed)]
 
     # Never one thread, which joblib takes to mean this one: an interrupt could then hit numba.
     pool = joblib.Parallel(max(joblib.cpu_count(), 2), "threading", return_as="generator")

@@ -1,7 +1,9 @@
 """The built-in learners. Each is a bundle of settings for the compiled loop."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, fields
-from functools import cache
+from functools import cache, partial
+from threading import Event
 from typing import Any, ClassVar
 
 import numpy as np
@@ -85,6 +87,14 @@ class Method:
         from ttt.tabular.run import learn  # which builds on this module
 
         return learn(self, need_count("games", games), need_count("seed", seed), start)
+
+    def in_stages(self, checkpoints: list[int], stop: Event) -> Callable[[int], list[Any]] | None:
+        """A function that threads may call with a seed, for one run's table at each checkpoint."""
+        from ttt.tabular.run import opponent_chances, run
+
+        if type(self).__call__ is not Method.__call__:  # a subclass that learns in its own way
+            return None
+        return partial(run, self, checkpoints, opponent=opponent_chances(self), stop=stop)
 
     def rule(self) -> loop.Rule:
         """What the training loop needs to know."""
