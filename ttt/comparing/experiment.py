@@ -1,20 +1,22 @@
 """Train several learners from many seeds, on every core, and grade each agent."""
 
 import signal
+import sys
 from collections.abc import Callable, Generator, Iterable, Mapping
+from functools import cache
+from io import BytesIO
+from pickle import loads as unpack  # only ever of what `_pack` has just made
 from threading import Event
 from typing import Any
 
+import cloudpickle
 import joblib
 import pandas as pd
 
 from ttt.bars import progress
-from ttt.comparing.packing import pack, unpack
 from ttt.game.dice import borrowed
 from ttt.game.policy import Policy
 from ttt.game.settings import need_count
-from ttt.tabular.methods import Method
-from ttt.tabular.run import opponent_chances, run
 from ttt.training import Learner, learned, need_learner
 from ttt.truth.card import report
 
@@ -44,8 +46,9 @@ def experiment(
     seeds, rows = need_count("seeds", seeds, 1), []
     with progress(len(learners) * seeds, "runs") as finished:
         for label, learner in zip(methods, learners):
-            if isinstance(learner, Method) and type(learner).__call__ is Method.__call__:
-                runs = _in_threads(learner, checkpoints, seeds)
+            stop = Event()
+            if hasattr(learner, "in_stages") and (run := learner.in_stages(checkpoints, stop)):
+                runs = _in_threads(run, seeds, stop)
             else:
                 runs = _in_processes(learner, checkpoints, seeds, keep=measure is not None)
             try:
@@ -62,12 +65,11 @@ def experiment(
     return pd.DataFrame(rows)
 
 
-def _in_threads(method: Method, checkpoints: list[int], seeds: int) -> Runs:
+def _in_threads(run: Callable[[int], list[Policy]], seeds: int, stop: Event) -> Runs:
     """Compiled code lets threads run side by side, and one run passes every checkpoint."""
-    opponent, stop = opponent_chances(method), Event()
 
     def graded(seed: int) -> Graded:
-        return [(_card(agent), agent) for agent in run(method, checkpoints, seed, opponent, stop)]
+        return [(_card(agent), agent) for agent in run(seed)]
 
     # Never one thread, which joblib takes to mean this one: an interrupt could then hit numba.
     pool = joblib.Parallel(max(joblib.cpu_count(), 2), "threading", return_as="generator")
@@ -79,7 +81,7 @@ def _in_threads(method: Method, checkpoints: list[int], seeds: int) -> Runs:
 
 def _in_processes(learner: Learner, checkpoints: list[int], seeds: int, keep: bool) -> Runs:
     """Each run gets a fresh copy of the learner, so that none depends on another."""
-    packed = pack(learner)
+    packed = _pack(learner)
     jobs = (joblib.delayed(_attempt)(packed, checkpoints, seed, keep) for seed in range(seeds))
     # A notebook's interrupt goes to the workers too. It is for us to stop them.
     deaf = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
@@ -98,7 +100,7 @@ def _attempt(packed: bytes | None, checkpoints: list[int], seed: int, keep: bool
         graded = _graded(lambda: unpack(packed or b""), checkpoints, seed)
     except Exception:
         return None
-    return pack([(card, agent if keep else None) for card, agent in graded])
+    return _pack([(card, agent if keep else None) for card, agent in graded])
 
 
 def _graded(fresh: Callable[[], Learner], checkpoints: list[int], seed: int) -> Graded:
@@ -114,3 +116,25 @@ def _card(agent: Policy) -> dict[str, Any]:
         for result in ("win", "draw", "loss")
     }
     return shares | {"unbeatable": card.unbeatable, "blunders": card.blunders}
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """Sends a notebook's function to another process, with all that it uses."""
+
+    def reducer_override(self, thing: Any) -> Any:
+        """The lessons use @cache, and such a function is sent by name: no other process has it."""
+        if isinstance(thing, type(cache(len))):
+            home = None if thing.__module__ == "__main__" else sys.modules.get(thing.__module__)
+            if getattr(home, getattr(thing, "__qualname__", ""), None) is not thing:
+                return cache, (thing.__wrapped__,)
+        return super().reducer_override(thing)
+
+
+def _pack(thing: object) -> bytes | None:
+    """A thing as bytes; or None if it holds what can't be sent, such as an open file."""
+    file = BytesIO()
+    try:
+        _Pickler(file).dump(thing)
+    except Exception:
+        return None
+    return file.getvalue()
