@@ -25,10 +25,14 @@ def problem():
     return nn.Network(*layers), x, targets / targets.sum(axis=1, keepdims=True), legal
 
 
-def test_every_gradient_against_finite_differences(problem):
+@pytest.mark.parametrize("ending", [None, nn.Tanh, nn.ValueOutput])
+def test_every_gradient_against_finite_differences(problem, ending):
     network, x, targets, legal = problem
+    network = nn.Network(*network.layers, ending()) if ending else network
 
     def loss():
+        if ending:
+            return nn.squared_error(network.forward(x), targets)
         return nn.cross_entropy(network.forward(x), targets, legal)
 
     gradients, dx = network.backward(loss()[1]), loss()[1]
@@ -108,7 +112,7 @@ def test_a_network_comes_back_whole(tmp_path):
         ({"weights_4": np.zeros((288, 10)), "biases_4": np.zeros(10)}, "nine finite scores"),
         ({"biases_0": np.full(32, np.nan)}, "NaN"),
         ({"biases_0": np.array([{}])}, "pickle"),
-        ({"header": np.array(json.dumps({"format": 2}))}, "newer"),
+        ({"header": np.array(json.dumps({"format": 3}))}, "newer"),
         ({"padding": np.zeros(51_000_000, np.int8)}, "unpacked, it is over the limit"),
     ],
 )
@@ -158,3 +162,63 @@ def test_save_refuses_what_load_would_refuse_or_misread(tmp_path):
     ttt.save(player_with(nn.Conv(3, 455, rng), 9 * 455), tmp_path / "net")
     ttt.save(nn.Player(changed.network, record={"note": 1}), tmp_path / "net")
     assert ttt.load(tmp_path / "net").record == {"note": 1}
+
+
+def test_a_value_output_squashes_the_last_column_alone():
+    assert nn.ValueOutput().forward(np.array([[5.0, 5.0]])).tolist() == [[5, np.tanh(5)]]
+
+
+def test_targets_of_another_shape_are_refused():
+    with pytest.raises(ValueError, match="same shape"):
+        nn.squared_error(np.zeros((3, 1)), np.zeros(3))
+
+
+def test_a_copy_keeps_its_weights_while_the_network_learns(problem):
+    network, x, *_ = problem
+    frozen, before = network.copy(), network.forward(x)
+    nn.Adam(network.weights).step(network.backward(before))
+    assert np.array_equal(frozen.forward(x), before) and (network.forward(x) != before).any()
+
+
+def test_a_run_that_blows_up_says_so_and_is_never_graded():
+    network = nn.Network(nn.Linear(27, 9, np.random.default_rng(0)), nn.Tanh())
+    before = network.copy()
+    with pytest.raises(ValueError, match="blown up"):
+        nn.Adam(network.weights).step([np.zeros((27, 9)), np.full(9, np.nan)])
+    np.testing.assert_equal(network.weights, before.weights)
+    network.weights[1][0] = np.inf  # the tanh hides it: every output is still finite
+    with pytest.raises(ValueError, match="blown up"):
+        nn.Player(network)
+    with pytest.raises(ValueError, match="NaN"):
+        nn.sample(np.full((1, 9), np.nan), np.random.default_rng(0))
+
+
+def test_a_player_of_values_shows_and_saves_them_as_they_are(tmp_path):
+    network = nn.Network(nn.Linear(27, 9, np.random.default_rng(0)), nn.Tanh())
+    ttt.save(nn.Player(network, outputs="values"), tmp_path / "q")
+    shown = ttt.load(tmp_path / "q").values(ttt.Board())
+    assert list(shown.values()) == pytest.approx(network.forward(nn.planes([ttt.Board()]))[0])
+    with pytest.raises(ValueError, match='"scores" or "values"'):
+        nn.Player(network, outputs="q")
+
+
+def test_a_batch_follows_the_same_rules_as_a_board():
+    rng, batch, boards = np.random.default_rng(0), nn.Batch(300), [ttt.Board()] * 300
+    while boards:
+        moves = nn.sample(batch.legal, rng)
+        batch, boards = batch.play(moves), list(map(ttt.Board.play, boards, moves))
+        assert np.array_equal(batch.planes, nn.planes(boards))
+        assert [np.flatnonzero(row).tolist() for row in batch.legal] == [b.moves for b in boards]
+        assert batch.won.tolist() == [board.winner is not None for board in boards]
+        batch, boards = batch[~batch.is_over], [board for board in boards if not board.is_over]
+
+
+@pytest.mark.parametrize("moves", [[4, 4], [0, 9], [0, -1], [0], [0.0, 1.0]])
+def test_a_batch_refuses_what_cant_be_played(moves):
+    with pytest.raises(ValueError, match=r"can't be played in game 1|one cell for each"):
+        nn.Batch(2).play([0, 4]).play(moves)
+
+
+def test_samples_follow_their_chances():
+    drawn = nn.sample(np.tile([0, 1, 0, 3, 0], (20_000, 1)), np.random.default_rng(0))
+    assert np.bincount(drawn) / 20_000 == pytest.approx([0, 0.25, 0, 0.75], abs=0.01)

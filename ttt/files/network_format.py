@@ -10,23 +10,26 @@ from typing import Any
 import numpy as np
 
 from ttt.files.limits import MAX_BYTES, TOO_BIG, check_format, read_json
-from ttt.nn.layers import Array, Conv, Linear, Network, ReLU
+from ttt.nn.layers import Array, Conv, Layer, Linear, Network, ReLU, Tanh, ValueOutput
 from ttt.nn.player import Player
 
-FORMAT = 1
+FORMAT = 2
+_PLAIN: dict[str, type[ReLU | Tanh]] = {"ReLU": ReLU, "Tanh": Tanh, "ValueOutput": ValueOutput}
 _MAX_WIDTH = 4096  # numbers per board in one layer; a player runs on all positions at once
 
 
 def network_bytes(player: Player) -> bytes:
     """The content of a player's file."""
     for part in (player.network, *player.network.layers):
-        if type(part) not in (Network, Conv, Linear, ReLU):
+        if type(part) not in (Network, Conv, Linear, *_PLAIN.values()):
             raise ValueError(
                 f"a file holds no code, and {type(part).__name__} is your own. "
-                "Build it from nn.Network, nn.Conv, nn.Linear and nn.ReLU"
+                "Build it from the layers of ttt.nn"
             )
     layers = [type(layer).__name__ for layer in player.network.layers]
-    header = {"format": FORMAT, "algorithm": "network", "name": player.name, "layers": layers}
+    header = {"format": 1, "algorithm": "network", "name": player.name, "layers": layers}
+    if player.outputs != "scores" or {"Tanh", "ValueOutput"} & set(layers):
+        header |= {"format": 2, "plays": {"outputs": player.outputs}}
     arrays: dict[str, Any] = {"header": np.array(json.dumps(player.record | header))}
     for index, layer in enumerate(player.network.layers):
         arrays |= dict(zip((f"weights_{index}", f"biases_{index}"), layer.weights))
@@ -40,11 +43,11 @@ def read_network(content: bytes) -> Player:
     arrays = _read_arrays(content)
     header = read_json(str(arrays["header"]))
     check_format(header["format"], FORMAT)
-    layers: list[Conv | Linear | ReLU] = []
+    layers: list[Layer] = []
     shape: tuple[int, ...] = (3, 3, 3)  # of one board, as it passes through
     for index, kind in enumerate(header["layers"]):
-        if kind == "ReLU":
-            layers.append(ReLU())
+        if kind in _PLAIN:
+            layers.append(_PLAIN[kind]())
             continue
         if kind not in ("Conv", "Linear"):
             raise ValueError(f"it has a layer of the unknown kind {kind!r}")
@@ -66,8 +69,10 @@ def read_network(content: bytes) -> Player:
             )
         if not all(array.dtype.kind == "f" and np.isfinite(array).all() for array in (w, b)):
             raise ValueError(f"layer {index} holds NaN, or something else that is no finite number")
+    plays = header.pop("plays") if header["format"] > 1 else {}
     record = {k: v for k, v in header.items() if k not in ("format", "algorithm", "name", "layers")}
-    return Player(Network(*layers), str(header["name"]), record)
+    outputs = plays.get("outputs", "scores")
+    return Player(Network(*layers), str(header["name"]), record, outputs=outputs)
 
 
 def _read_arrays(content: bytes) -> dict[str, Array]:

@@ -1,17 +1,23 @@
-"""`ttt.nn`: the parts that lesson 5 builds its networks from."""
+"""`ttt.nn`: the parts that the lessons build their networks from."""
 
-from ttt.nn.descent import Adam, cross_entropy, softmax
-from ttt.nn.layers import Conv, Linear, Network, ReLU
+from ttt.nn.batch import Batch, sample
+from ttt.nn.descent import Adam, cross_entropy, softmax, squared_error
+from ttt.nn.layers import Conv, Linear, Network, ReLU, Tanh, ValueOutput
 from ttt.nn.player import Player, planes
 
 __all__ = [
     "Adam",
+    "Batch",
     "Conv",
     "Linear",
     "Network",
     "Player",
     "ReLU",
+    "Tanh",
+    "ValueOutput",
     "cross_entropy",
     "planes",
+    "sample",
     "softmax",
+    "squared_error",
 ]

@@ -20,6 +20,17 @@ def cross_entropy(scores: Array, targets: Array, legal: Array | None = None) -> 
     return float(loss), ((p - targets) / len(p)).astype(scores.dtype)
 
 
+def squared_error(outputs: Array, targets: Array) -> tuple[float, Array]:
+    """Half the squared error, summed in each row and averaged over them; and its gradient."""
+    if np.shape(targets) != outputs.shape:  # NumPy would compare each output with every target
+        raise ValueError(
+            f"The outputs have the shape {outputs.shape}, and the targets {np.shape(targets)}. "
+            "Give one target for each output, in the same shape."
+        )
+    errors = outputs - targets
+    return float((errors**2).sum() / 2 / len(errors)), (errors / len(errors)).astype(outputs.dtype)
+
+
 class Adam:
     """Gradient descent with momentum, and a step for each weight that suits its gradients' size."""
 
@@ -29,7 +40,12 @@ class Adam:
         self._squares = [np.zeros_like(array) for array in weights]
 
     def step(self, gradients: list[Array]) -> None:
-        """Change the weights in place."""
+        """Change the weights in place, unless that would make them NaN."""
+        if not all(np.isfinite(g).all() for g in gradients):
+            raise ValueError(
+                f"Training has blown up: at step {self._steps + 1}, a gradient is NaN or infinite. "
+                "Look for a division by 0 or an infinite target, or use a smaller rate."
+            )
         self._steps += 1
         # Both averages start at 0, so early on they are too small by these factors.
         mean_bias, square_bias = 1 - 0.9**self._steps, 1 - 0.999**self._steps

@@ -4,6 +4,7 @@ Arrays of boards have the shape (batch, 3, 3, planes). A layer's `backward` take
 the loss with respect to its latest output, and returns that with respect to its input.
 """
 
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
@@ -93,11 +94,43 @@ class ReLU:
         return np.asarray(dy * self._passed)
 
 
+class Tanh:
+    """Squash every number to between -1 and 1, the range of a game's value."""
+
+    def __init__(self) -> None:
+        self.weights: list[Array] = []
+        self.gradients: list[Array] = []
+
+    def forward(self, x: Array) -> Array:
+        self._y = np.tanh(x)
+        return np.asarray(self._y)
+
+    def backward(self, dy: Array) -> Array:
+        return np.asarray(dy * (1 - self._y**2))
+
+
+class ValueOutput(Tanh):
+    """Squash the last output alone: it is the board's value, and the rest are the moves' scores."""
+
+    def forward(self, x: Array) -> Array:
+        return np.column_stack([x[:, :-1], super().forward(x[:, -1])])
+
+    def backward(self, dy: Array) -> Array:
+        return np.column_stack([dy[:, :-1], super().backward(dy[:, -1])])
+
+
+Layer = Linear | Conv | ReLU | Tanh
+
+
 class Network:
     """Layers, one after another."""
 
-    def __init__(self, *layers: Linear | Conv | ReLU) -> None:
+    def __init__(self, *layers: Layer) -> None:
         self.layers = layers
+
+    def copy(self) -> "Network":
+        """A network with the same weights, which stay as they are when this one learns."""
+        return deepcopy(self)
 
     @property
     def weights(self) -> list[Array]:

@@ -1,7 +1,7 @@
 """A network as a player, and the recipe that makes it right in every position."""
 
 from collections.abc import Sequence
-from copy import deepcopy
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -13,10 +13,11 @@ from ttt.game.graph import graph
 from ttt.game.tabulate import tabulate
 from ttt.interrupts import Stopped, noted_interrupt
 from ttt.nn.descent import Adam, cross_entropy, softmax
-from ttt.nn.layers import Array, Conv, Linear, Network, ReLU
+from ttt.nn.layers import Array, Conv, Linear, Network, ReLU, ValueOutput
 from ttt.truth.solver import perfect_player
 
 RATE, BATCH_SIZE, MAX_EPOCHS = 0.003, 64, 150
+_VALUES_ARE = {"scores": "the network's probability for", "values": "the network's value for"}
 
 
 def planes(boards: Sequence[Board]) -> Array:
@@ -27,30 +28,45 @@ def planes(boards: Sequence[Board]) -> Array:
 
 
 class Player(Agent):
-    """An agent that plays a network's likeliest legal move. Its values are the probabilities.
+    """An agent that plays the legal move with a network's highest output.
 
-    The network must turn `planes` into nine scores. Training it further doesn't change the player.
+    The network turns `planes` into nine `outputs`: "scores", whose softmax is the player's values,
+    or "values" themselves. Training the network further doesn't change the player.
     """
 
-    values_are = "the network's probability for"
-
     def __init__(
-        self, network: Network, name: str = "network", record: dict[str, Any] | None = None
+        self,
+        network: Network,
+        name: str = "network",
+        record: dict[str, Any] | None = None,
+        *,
+        outputs: str = "scores",
     ) -> None:
+        if outputs not in _VALUES_ARE:
+            raise ValueError(f'outputs must be "scores" or "values", not {outputs!r}.')
+        if not all(np.isfinite(array).all() for array in network.weights):
+            raise ValueError(
+                f"{name} has blown up: some of its weights are NaN or infinite, so it has no moves "
+                "to grade. Train it again with a smaller rate."
+            )
         g = graph()
-        self.network, self.record = deepcopy(network), record or {}
+        self.network, self.record = network.copy(), record or {}
+        self.outputs, self.values_are = outputs, _VALUES_ARE[outputs]
         unfinished, x, legal = _all_positions()
-        scores = deepcopy(network).forward(x)  # a copy, so that no layer keeps this large batch
+        scores = network.copy().forward(x).astype(float)  # so that no layer keeps this large batch
+        if isinstance(network.layers[-1], ValueOutput):
+            scores = scores[:, :-1]
         if scores.shape != legal.shape or not np.isfinite(scores).all():
             raise ValueError("The network must give nine finite scores for each board.")
         grid = np.zeros((len(g.boards), 9))
-        grid[unfinished] = softmax(scores.astype(float), legal)
+        grid[unfinished] = softmax(scores, legal) if outputs == "scores" else scores
         super().__init__(grid[g.source, g.cell], name)
 
     def __repr__(self) -> str:
         return f"<agent: {self.name}, {self.network.size:,} weights>"
 
 
+@cache
 def _all_positions() -> tuple[Array, Array, Array]:
     """The unfinished positions' numbers, their planes, and their legal moves."""
     unfinished = np.flatnonzero(~graph().is_over)
