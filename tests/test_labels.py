@@ -34,6 +34,9 @@ FIGURES = [
     (lambda label: ttt.plot.values(BOARD, {label: ttt.minimax}, label), 2),
     (lambda label: ttt.plot.grids({label: BOARD}, label), 2),
     (lambda label: ttt.plot.results({label: (1, 2, 3)}, label), 2),
+    (lambda label: ttt.plot.lines(pd.DataFrame({label: [1, 2]}), label), 2),
+    (lambda label: ttt.plot.against([0, 1], {label: [0, 1]}, label), 2),
+    (lambda label: ttt.plot.dots(pd.DataFrame({"a": [label], "b": 0.5}), "a", ["b"], label), 2),
     (lambda label: ttt.plot.sweep(pd.DataFrame({"a": [label], "b": 0.5}), ["a"], "b", label), 2),
 ]
 

@@ -1,17 +1,20 @@
 """`ttt.plot`: the course's figures. Each function returns a matplotlib figure."""
 
 from ttt.plot.board_figures import backups, boards, game, transition, values
-from ttt.plot.charts import curves, estimates, results, round_robin, visits
-from ttt.plot.network_figures import epochs, grids, sweep
+from ttt.plot.charts import curves, estimates, lines, results, round_robin, visits
+from ttt.plot.network_figures import against, dots, epochs, grids, sweep
 
 __all__ = [
+    "against",
     "backups",
     "boards",
     "curves",
+    "dots",
     "epochs",
     "estimates",
     "game",
     "grids",
+    "lines",
     "results",
     "round_robin",
     "sweep",

@@ -19,7 +19,7 @@ from ttt.game.graph import positions
 from ttt.plot import style
 from ttt.plot.style import Picture, dress, label_text, number_text
 
-_SHARES = {
+SHARES = {
     f"{seat.lower()}_{result}": f"{label} as {seat}, against random"
     for seat in "XO"
     for result, label in (("win", "wins"), ("draw", "draws"), ("loss", "losses"))
@@ -34,6 +34,7 @@ def curves(
     exact: Mapping[str, Mapping[str, float]] | None = None,
     ylim: tuple[float, float] | None = None,
     stages: Mapping[str, int] | None = None,
+    xlabel: str = "training games",
 ) -> Picture:
     """Learning curves from `ttt.experiment`, a panel for each column: median and middle 80%.
 
@@ -46,22 +47,22 @@ def curves(
     picture, panels = _panels(len(columns), runs["method"].nunique(), title, bool(stages))
     for axes, column in zip(panels, columns):
         methods = zip(runs.groupby("method", sort=False), cycle(style.SERIES))
-        lines = [_curve(axes, rows, column, label, colour) for (label, rows), colour in methods]
+        drawn = [_curve(axes, rows, column, label, colour) for (label, rows), colour in methods]
         _exact_lines(axes, (exact or {}).get(column, {}))
         for label, games in (stages or {}).items():
             axes.axvline(games, color=style.GREY, linewidth=1)
             axes.text(games, 1.01, label_text(label), size=10, transform=axes.get_xaxis_transform())
         _count_axis(axes, 0 if stages else runs["games"].min(), runs["games"].max())
-        dress(axes, "training games", _SHARES.get(column, column))
+        dress(axes, xlabel, SHARES.get(column, column))
         if ylim:
             axes.set_ylim(ylim)
-        if column in _SHARES:
+        if column in SHARES:
             axes.yaxis.set_major_formatter(lambda share, _: f"{round(100 * share, 4):g}%")
-    labels = [str(line.get_label()) for line in lines]  # by itself, a legend skips "_base"
+    labels = [str(line.get_label()) for line in drawn]  # by itself, a legend skips "_base"
     seeds = f"{runs['seed'].nunique()} seeds"
     note = seeds if list(columns) == ["unbeatable"] else f"median of {seeds}; band: middle 80%"
     picture.legend(
-        lines, labels, loc="lower center", ncols=3, frameon=False, title=note, fontsize=11
+        drawn, labels, loc="lower center", ncols=3, frameon=False, title=note, fontsize=11
     )
     return picture
 
@@ -107,6 +108,22 @@ def _count_axis(axes: Axes, low: float, high: float) -> None:
         axes.set_xscale("log")
         axes.xaxis.set_minor_locator(NullLocator())
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+
+
+def lines(table: pd.DataFrame, title: str = "", *, ylabel: str = "", log: bool = False) -> Picture:
+    """A line for each column of a table, against its index. `log` is for the upright axis."""
+    picture = Picture(7.6, 3.9, title)
+    axes = picture.subplots()
+    drawn = [
+        axes.plot(table.index, table[column], color=colour, linewidth=2)[0]
+        for column, colour in zip(table, cycle(style.SERIES))
+    ]
+    axes.set_yscale("log" if log else "linear")
+    _count_axis(axes, table.index.min(), table.index.max())
+    dress(axes, str(table.index.name or ""), ylabel)
+    labels = map(label_text, table.columns)
+    picture.legend(drawn, labels, loc="outside lower center", ncols=3, frameon=False, fontsize=11)
+    return picture
 
 
 def visits(counts: Mapping[Board, int], blunders: Collection[Board], title: str = "") -> Picture:

@@ -1,4 +1,4 @@
-"""Figures for lesson 5: planes and filters, loss curves, and sweeps of settings."""
+"""Figures for networks: planes and filters, loss curves, values against the truth, and sweeps."""
 
 from collections.abc import Mapping, Sequence
 
@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from ttt.game.board import Board
 from ttt.plot import style
 from ttt.plot.board_figures import Sheet
+from ttt.plot.charts import SHARES
 from ttt.plot.style import Picture, dress, label_text
 
 
@@ -37,6 +38,42 @@ def epochs(history: pd.DataFrame, title: str = "") -> Picture:
             axes.yaxis.set_major_formatter("{x:,.0f}")
             axes.set_ylim(bottom=0)
         dress(axes, "epochs", str(column))
+    return picture
+
+
+def against(
+    exact: ArrayLike, panels: Mapping[str, ArrayLike], title: str = "", *, ylabel: str = "learned"
+) -> Picture:
+    """A dot for each value in each of {caption: values}, placed across by its `exact` value."""
+    picture = Picture(min(1 + 3 * len(panels), 9.6), 3.5, title)
+    across = np.asarray(exact, dtype=float)
+    nudged = across + np.random.default_rng(0).uniform(-0.03, 0.03, len(across))  # or they pile up
+    row = picture.subplots(1, len(panels), sharey=True, squeeze=False)[0]
+    for axes, (caption, learned) in zip(row, panels.items()):
+        axes.plot(nudged, learned, ".", color=style.SERIES[0], alpha=0.15, ms=2.5, mew=0)
+        axes.axline((0, 0), slope=1, color=style.TRUTH, linestyle="--", linewidth=1.2)
+        axes.set_title(label_text(caption), fontsize=11)
+        dress(axes, "exact value", ylabel if axes is row[0] else "")
+    return picture
+
+
+def dots(table: pd.DataFrame, by: str, columns: Sequence[str], title: str = "") -> Picture:
+    """A line for each label in the column `by`, with a dot for each run, in a panel a column."""
+    groups = table.groupby(by, sort=False)
+    picture = Picture(9.6, 1.7 + 0.38 * len(groups), title)
+    panels = picture.subplots(1, len(columns), sharey=True, squeeze=False)[0]
+    for axes, column in zip(panels, columns):
+        for place, (_, runs) in enumerate(groups[column]):
+            spots = place + np.linspace(-0.22, 0.22, len(runs) + 2)[1:-1]
+            [dot] = axes.plot(runs, spots, "o", color=style.SERIES[0], alpha=0.55, ms=5)
+            [median] = axes.plot(runs.median(), place, "|", color=style.SERIES[4], ms=18, mew=2.5)
+        if column in SHARES:
+            axes.xaxis.set_major_formatter(PercentFormatter(1))
+        dress(axes, SHARES.get(column, column), "")
+    panels[0].set_yticks(range(len(groups)), [label_text(label) for label, _ in groups])
+    panels[0].invert_yaxis()
+    keys = ["one seed", "median"]
+    picture.legend([dot, median], keys, loc="outside lower center", ncols=2, frameon=False)
     return picture
 
 
