@@ -9,23 +9,18 @@ training loop are the notebook's own functions.
 
 import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from functools import cache
-from multiprocessing import get_context
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
-import pandas as pd
-from tqdm import tqdm
 
 import ttt
 from tools.learners import learners_of
+from tools.precompute import Row, complete
 from ttt import nn
-from ttt.files.writing import write_whole
 
-Row = dict[str, Any]
 SEEDS = range(5)
 STEPS = [
     "as stated",
@@ -157,19 +152,6 @@ def held_out_run(job: Row) -> Row:
         right = nb.is_right(network, hidden)
     seconds = time.perf_counter() - started
     return {"right on hidden": right.mean(), "size": size, "epochs": epochs, "seconds": seconds}
-
-
-def complete(path: Path, run: Callable[[Row], Row], jobs: list[Row]) -> None:
-    """Add to a CSV file a row for each job that it lacks."""
-    rows: list[Any] = pd.read_csv(path).to_dict("records") if path.exists() else []
-    todo = [job for job in jobs if not any(job.items() <= row.items() for row in rows)]
-    pool = ProcessPoolExecutor(mp_context=get_context("spawn"))
-    try:
-        for job, result in zip(tqdm(todo, desc=path.name, unit="run"), pool.map(run, todo)):
-            rows.append({**job, **result})
-            write_whole(path, pd.DataFrame(rows).round(5).to_csv(index=False).encode())
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 if __name__ == "__main__":
