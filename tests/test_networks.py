@@ -213,7 +213,7 @@ def test_a_batch_follows_the_same_rules_as_a_board():
         batch, boards = batch[~batch.is_over], [board for board in boards if not board.is_over]
 
 
-@pytest.mark.parametrize("moves", [[4, 4], [0, 9], [0, -1], [0], [0.0, 1.0]])
+@pytest.mark.parametrize("moves", [[4, 4], [1, 9], [1, -1], [0], [0.0, 1.0]])
 def test_a_batch_refuses_what_cant_be_played(moves):
     with pytest.raises(ValueError, match=r"can't be played in game 1|one cell for each"):
         nn.Batch(2).play([0, 4]).play(moves)
