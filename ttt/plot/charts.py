@@ -107,7 +107,8 @@ def _count_axis(axes: Axes, low: float, high: float) -> None:
     if 0 < 30 * low <= high:
         axes.set_xscale("log")
         axes.xaxis.set_minor_locator(NullLocator())
-    axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+    if high >= 10:  # below that, 0.6 would read "600m"
+        axes.xaxis.set_major_formatter(EngFormatter(sep=""))
 
 
 def lines(table: pd.DataFrame, title: str = "", *, ylabel: str = "", log: bool = False) -> Picture:
