@@ -29,6 +29,11 @@ def test_network_format_1():
     assert ttt.load(FOLDER / "network-1.npz").values(THREAT)[2] == pytest.approx(0.10034, abs=1e-4)
 
 
+def test_network_format_2():
+    agent = ttt.load(FOLDER / "network-2.npz")
+    assert agent.outputs == "values" and agent.values(THREAT)[2] == pytest.approx(0.45253, abs=1e-4)
+
+
 def test_a_plain_table():
     agent = ttt.load(FOLDER / "plain.json")
     assert (agent(ttt.Board()), agent(THREAT)) == ([4], [2])
