@@ -12,6 +12,7 @@ import ttt
 from ttt.cli.answers import first_answer
 from ttt.cli.lab import lab_arguments, lesson_folder
 from ttt.cli.main import main
+from ttt.course import NOTEBOOKS
 
 
 def test_train_saves_and_report_carries_on_past_a_bad_file(tmp_path, capsys):
@@ -58,7 +59,9 @@ def test_a_csv_keeps_a_formula_as_text(tmp_path, monkeypatch):
 
 def test_a_copy_to_hand_out_has_no_solutions(tmp_path, monkeypatch):
     assert main(["lab", "--no-solutions", str(tmp_path)]) == 0
-    assert len(list(tmp_path.glob("*.ipynb"))) == 5 and not list(tmp_path.rglob("*.py"))
+    assert len(list(tmp_path.glob("*.ipynb"))) == len(list(NOTEBOOKS.glob("*.ipynb"))) and not list(
+        tmp_path.rglob("*.py")
+    )
     monkeypatch.chdir(tmp_path)
     assert "without solutions" in repr(ttt.solution("1.1"))
     (tmp_path / "work").mkdir()

@@ -22,7 +22,7 @@ RUN_LESSONS = """
 import pathlib, nbclient, nbformat, ttt
 assert "```python" in repr(ttt.solution("1.1"))
 lessons = sorted(pathlib.Path().glob("*.ipynb"))
-assert len(lessons) == 5, lessons
+assert len(lessons) == len(list(ttt.DATA.parent.glob('notebooks/*.ipynb'))) >= 5, lessons
 for lesson in lessons:
     nbclient.execute(nbformat.read(lesson, 4))
     print(lesson.name, "ran")
