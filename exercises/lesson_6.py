@@ -1,0 +1,266 @@
+"""Exercises on learning values with a network."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ttt.marking import Challenge, Function, Number, Verdict, add
+
+from .common import NO_DISCOUNT, PAST_THE_END, Rng, pick, tenths
+from .lesson_4 import NO_SIGN, WORST_REPLY
+from .steps import Recorder, check_step, lookup
+
+add(
+    "6.1",
+    Number(
+        0.1 + 0.1 * (1 - 0.1) * (1 * 1 + 2 * 2),
+        [
+            (
+                0.19,
+                "That is a table's step. Here both weights move, and each counts times its feature.",
+            ),
+            (
+                0.37,
+                "Each weight's step is α δ times its own feature, and you give both the same step.",
+            ),
+            (0.6, "You step by the target. Step by δ, the target minus the present value."),
+            (0.45, "That is the change. Add the value that it started from."),
+            (-0.35, "You step away from the target: δ is the target minus the value."),
+            (0.1, "That is the value before the step."),
+        ],
+    ),
+    hint="The value is 0.1 now, so δ = 0.9. Find each new weight, and then take the weighted sum again.",
+)
+
+TIMES_MASK = "You multiply by the mask. That makes a taken cell worth 0, which beats every legal move that is worth less."
+NO_MASK = (
+    "Your max includes the taken cells. Nothing ever corrects their values, so leave them out."
+)
+ENDLESS = "A finished game has no legal move, so its max is over nothing. Count that as 0."
+
+
+def _legal_max(q: Any, legal: Any) -> Any:
+    return np.where(legal, q, -np.inf).max(axis=1)
+
+
+def _best(q: Any, legal: Any) -> Any:
+    return np.where(legal.any(axis=1), _legal_max(q, legal), 0)
+
+
+def _rows(rng: Rng, boards: int, cells: int) -> Any:
+    return rng.integers(-9, 10, (boards, cells)) / 10
+
+
+def _with_mask(rng: Rng) -> dict[str, Any]:
+    q = _rows(rng, pick((1, 2, 3), rng), pick((2, 3, 4), rng))
+    return {"q": q, "legal": rng.random(q.shape) < 0.55}
+
+
+add(
+    "6.2",
+    Function(
+        _best,
+        _with_mask,
+        {
+            TIMES_MASK: lambda q, legal: (q * legal).max(axis=1),
+            NO_MASK: lambda q, legal: q.max(axis=1),
+            f"{NO_MASK} (Your finished games are right.)": lambda q, legal: (
+                q.max(axis=1) * legal.any(axis=1)
+            ),
+            ENDLESS: _legal_max,
+            f"{ENDLESS} Multiplying won't do it: infinity times 0 is NaN.": lambda q, legal: (
+                _legal_max(q, legal) * legal.any(axis=1)
+            ),
+            "You give the best move's cell. The target needs its value.": lambda q, legal: np.where(
+                legal, q, -np.inf
+            ).argmax(axis=1),
+            "You take the max down the columns. A board is a row, so use axis=1.": lambda q, legal: (
+                _best(q.T, legal.T)
+            ),
+        },
+        {
+            "a game is over": lambda q, legal: not legal.any(axis=1).all(),
+            "all of a board's legal values are negative": lambda q, legal: (
+                _best(q, legal) < 0
+            ).any(),
+            "there are several boards": lambda q, legal: len(q) > 1,
+        },
+    ),
+    hint="Which number can never win a max? Put that on the taken cells with `np.where`. Then deal with the rows that have no legal move.",
+)
+
+NEVER_RENEWED = "Your frozen copy is never renewed, so the targets would come from an untrained network for ever."
+ALIAS = "Your frozen weights change at every step. `frozen = weights` gives one array a second name: make a copy."
+
+
+def _seen(renewed: Callable[[int, int], int]) -> Callable[..., Any]:
+    """`renewed(n, every)` is the step whose weights the frozen copy has after step n."""
+    return lambda changes, every: [
+        float(sum(changes[: renewed(n, every)])) for n in range(1, len(changes) + 1)
+    ]
+
+
+add(
+    "6.3",
+    Function(
+        _seen(lambda n, every: n - n % every),
+        lambda rng: {
+            "changes": rng.integers(1, 4, pick(range(3, 9), rng)).tolist(),
+            "every": pick((2, 3, 4), rng),
+        },
+        {
+            NEVER_RENEWED: _seen(lambda n, every: 0),
+            ALIAS: _seen(lambda n, every: n),
+            f"Once it has been renewed, it follows every step. {ALIAS}": _seen(
+                lambda n, every: n * (n >= every)
+            ),
+            f"Until it is first renewed, it follows every step. {ALIAS}": _seen(
+                lambda n, every: n if n < every else n - n % every
+            ),
+            "You renew before the step's change is made. Renew after it.": _seen(
+                lambda n, every: max(n - n % every - 1, 0)
+            ),
+            "You count the steps from 0, so you renew after the first. Renew when `every` steps are done.": _seen(
+                lambda n, every: n - (n - 1) % every
+            ),
+        },
+    ),
+    hint="`+=` changes an array in place. After `frozen = weights`, how many arrays are there?",
+)
+
+LIVE_TARGET = "Your targets come from `network`. Take them from `frozen`, so that they hold still."
+ALL_MOVES = "You move every cell's value towards the target. Only the move that was played has one: give the others their own outputs as targets."
+OTHERS_TO_ZERO = "You pull the moves that weren't played towards 0. Give them their own outputs as targets, so that their error is 0."
+NO_CHANGE = (
+    "Your gradient is 0. If `wanted = q`, the two are one array, and always equal: use `q.copy()`."
+)
+ERROR_SIGN = "The step is right, but δ is the target minus the value, and you return the opposite."
+
+
+def _stepped(
+    future: Callable[..., Any] = lambda frozen, live, legal, g: -g * _best(frozen, legal),
+    errors: Callable[..., Any] = lambda q, played, y: played * (q - y),
+    told: int = 1,
+) -> Callable[..., Any]:
+    def step(q: Any, a: Any, r: Any, frozen: Any, live: Any, legal: Any, gamma: float) -> Any:
+        y, played = r + future(frozen, live, legal, gamma), np.eye(q.shape[1])[a]
+        gradient = errors(q, played, y[:, None]) / len(q)
+        return {"gradient for q": gradient, "δ": told * (y - (q * played).sum(axis=1))}
+
+    return step
+
+
+def _steps(rng: Rng) -> dict[str, Any]:
+    shape = pick((1, 2, 2, 3), rng), pick((2, 3), rng)
+    legal = rng.random(shape) < 0.55
+    return {
+        "q": _rows(rng, *shape),
+        "a": rng.integers(shape[1], size=shape[0]),
+        "r": (~legal.any(axis=1) & (rng.random(shape[0]) < 0.6)).astype(float),
+        "frozen_q_after": _rows(rng, *shape),
+        "network_q_after": _rows(rng, *shape),
+        "legal_after": legal,
+        "gamma": tenths(rng, 5, 9),
+    }
+
+
+_STEP = Function(
+    _stepped(),
+    _steps,
+    {
+        NO_SIGN: _stepped(lambda frozen, live, legal, g: g * _best(frozen, legal)),
+        WORST_REPLY: _stepped(lambda frozen, live, legal, g: g * _best(-frozen, legal)),
+        NO_DISCOUNT: _stepped(lambda frozen, live, legal, g: -_best(frozen, legal)),
+        LIVE_TARGET: _stepped(lambda frozen, live, legal, g: -g * _best(live, legal)),
+        TIMES_MASK: _stepped(lambda frozen, live, legal, g: -g * (frozen * legal).max(axis=1)),
+        NO_MASK: _stepped(
+            lambda frozen, live, legal, g: -g * frozen.max(axis=1) * legal.any(axis=1)
+        ),
+        f"{NO_MASK} {PAST_THE_END}": _stepped(
+            lambda frozen, live, legal, g: -g * frozen.max(axis=1)
+        ),
+        ALL_MOVES: _stepped(errors=lambda q, played, y: q - y),
+        OTHERS_TO_ZERO: _stepped(errors=lambda q, played, y: q - played * y),
+        NO_CHANGE: _stepped(errors=lambda q, played, y: 0 * q),
+        "You step uphill. `nn.squared_error` takes the outputs first, and then the targets.": _stepped(
+            errors=lambda q, played, y: played * (y - q)
+        ),
+        ERROR_SIGN: _stepped(told=-1),
+    },
+    {
+        "a game is over": lambda legal_after, **_: not legal_after.any(axis=1).all(),
+        "the batch has several steps": lambda q, **_: len(q) > 1,
+        "a cell is taken": lambda legal_after, **_: not legal_after.all(),
+    },
+)
+
+
+def _whole_step(answer: Any, rng: Rng) -> Verdict:
+    def run(q: Any, a: Any, r: Any, frozen: Any, live: Any, legal: Any, gamma: float) -> Any:
+        x, x_after = np.split(np.eye(2 * len(q)), 2)
+        network, adam = lookup(q, live), Recorder()
+        delta = answer(network, lookup(-q, frozen), adam, x, a, r, x_after, legal, gamma)
+        return ... if delta is ... else {"gradient for q": adam.for_rows(len(q)), "δ": delta}
+
+    return check_step(_STEP, answer, run, rng)
+
+
+add(
+    "6.4",
+    Challenge(_whole_step),
+    hint="Find the targets `y` first, with `frozen`. Then `q = network.forward(x)`. Make `wanted`, a copy of `q` with `y` at `[np.arange(len(a)), a]`, and go on as lesson 5's `train_step` does.",
+)
+
+add(
+    "6.5",
+    Number(
+        0.5,
+        [
+            (0.9, "That is the γ that we ran. Find the one at which δ changes its sign."),
+            (1.0, "The next state's value is 2w, so the target is 2γw, and not γw."),
+            (2.0, "Set 2γ − 1 to 0, and solve for γ."),
+        ],
+        tolerance=0.01,
+    ),
+    hint="Write δ as w times something. The weight grows if that something is positive.",
+)
+
+
+def _judged(choose: Any, judge: Any, legal: Any) -> Any:
+    favourites = np.where(legal, choose, -np.inf).argmax(axis=1)
+    return judge[np.arange(len(judge)), favourites] * legal.any(axis=1)
+
+
+def _two_opinions(rng: Rng) -> dict[str, Any]:
+    case = _with_mask(rng)
+    q = rng.permuted(np.resize(np.arange(-9, 10) / 10, (len(case["q"]), 19)), axis=1)  # no ties
+    return {"q": q[:, : case["q"].shape[1]], "frozen_q": case["q"], "legal": case["legal"]}
+
+
+add(
+    "6.6",
+    Function(
+        _judged,
+        _two_opinions,
+        {
+            "The frozen network both chooses and judges: that is plain DQN.": lambda q, frozen, legal: (
+                _best(frozen, legal)
+            ),
+            "The learning network both chooses and judges. Take the value from `frozen_q`.": lambda q, frozen, legal: (
+                _best(q, legal)
+            ),
+            "You have swapped them. The learning network chooses, and the frozen one judges.": lambda q, frozen, legal: (
+                _judged(np.where(legal, frozen, -9), q, legal)
+            ),
+            "Your choice can fall on a taken cell.": lambda q, frozen, legal: (
+                frozen[np.arange(len(q)), q.argmax(axis=1)] * legal.any(axis=1)
+            ),
+            PAST_THE_END: lambda q, frozen, legal: frozen[
+                np.arange(len(q)), np.where(legal, q, -np.inf).argmax(axis=1)
+            ],
+        },
+        {"a game is over": lambda legal, **_: not legal.any(axis=1).all()},
+    ),
+    hint="`argmax(axis=1)` of the masked `q` gives a cell for each row. `frozen_q[np.arange(len(q)), cells]` picks one entry from each row.",
+)
