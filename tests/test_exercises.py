@@ -2,10 +2,11 @@ import ast
 import random
 import re
 
+import answers
+import answers_part_2
 import nbformat
 import numpy as np
 import pytest
-from answers import RIGHT, WRONG
 from kernel import kernel_in
 from lessons import LEARNER_LESSONS, code_cells, solved
 
@@ -16,6 +17,7 @@ from ttt.marking import Challenge, Function, Number, Verdict, add
 from ttt.marking import check as checks
 from ttt.marking.catalogue import exercises
 
+RIGHT, WRONG = answers.RIGHT | answers_part_2.RIGHT, answers.WRONG + answers_part_2.WRONG
 EXERCISES = dict(exercises())
 CELLS = [source for path in sorted(NOTEBOOKS.glob("*.ipynb")) for source in code_cells(path.stem)]
 STUBS = {
@@ -105,13 +107,13 @@ def test_an_instructor_can_add_exercises():
     row = Function(
         lambda a: a // 3, lambda rng: {"a": int(rng.integers(9))}, {"Column.": lambda a: a % 3}
     )
-    add("9.1", row, hint="Divide.", solution="`a // 3`")
-    add("9.2", Number(8), hint="Count.")
-    add("9.3", Challenge(lambda answer, rng: Verdict("passed" if answer else "not yet")), hint="")
-    assert ttt.check("9.1", lambda a: a % 3).diagnosis == "Column."
-    assert ttt.check("9.2", 8).passed and ttt.check("9.3", True).passed
-    assert "Divide." in repr(ttt.hint("9.1")) and "a // 3" in repr(ttt.solution("9.1"))
-    assert "9.1 ✗, 9.2 ✓, 9.3 ✓" in repr(ttt.progress())
+    add("A.1", row, hint="Divide.", solution="`a // 3`")
+    add("A.2", Number(8), hint="Count.")
+    add("A.3", Challenge(lambda answer, rng: Verdict("passed" if answer else "not yet")), hint="")
+    assert ttt.check("A.1", lambda a: a % 3).diagnosis == "Column."
+    assert ttt.check("A.2", 8).passed and ttt.check("A.3", True).passed
+    assert "Divide." in repr(ttt.hint("A.1")) and "a // 3" in repr(ttt.solution("A.1"))
+    assert "A.1 ✗, A.2 ✓, A.3 ✓" in repr(ttt.progress())
 
 
 def test_the_courses_checks_use_only_public_calls():
