@@ -41,7 +41,7 @@ def test_another_letter_case_gives_the_same_agent(saved):
     assert np.array_equal(*map(move_values, taught))
 
 
-@pytest.mark.parametrize("name", [name for name in SHIPPED if name != "cnn"])
+@pytest.mark.parametrize("name", [name for name, file in SHIPPED.items() if "json" in file])
 def test_each_shipped_agent_is_what_its_recipe_makes_and_is_unbeatable(name):
     shipped = ttt.load(name)
     assert move_values(shipped) == pytest.approx(move_values(ttt.train(name)), abs=1e-9)

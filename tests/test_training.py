@@ -139,3 +139,8 @@ def test_a_subclass_may_change_settings_but_its_own_rule_is_not_ignored():
 def test_impossible_settings_are_refused(call, why):
     with pytest.raises((ValueError, TypeError), match=why):
         call()
+
+
+def test_an_agent_of_part_two_says_where_its_learner_is():
+    with pytest.raises(ValueError, match=r'lesson 6.*ttt.load\("dqn"\)'):
+        ttt.train("dqn")

@@ -7,6 +7,7 @@ from copy import copy
 from functools import partial, update_wrapper
 from typing import Any
 
+from ttt.course import PART_TWO
 from ttt.files.agents import load
 from ttt.game.agent import Agent
 from ttt.game.dice import borrowed
@@ -65,6 +66,11 @@ def train(
 def need_learner(recipe: object) -> Learner:
     """The learner that a recipe stands for."""
     if isinstance(recipe, str):
+        if recipe in PART_TWO:
+            raise ValueError(
+                f"{recipe} is trained by the code in lesson {PART_TWO[recipe]}, so run that. "
+                f'ttt.load("{recipe}") gives the finished agent.'
+            )
         if recipe not in RECIPES:
             raise ValueError(f"No recipe is called {recipe!r}. Choose from {', '.join(RECIPES)}.")
         return RECIPES[recipe][0]

@@ -11,7 +11,7 @@ from typing import Any
 
 import ttt
 from ttt.cli.spreadsheet import CARDS, cards_as_csv, holds
-from ttt.course import SHIPPED
+from ttt.course import PART_ONE, SHIPPED
 from ttt.files.options import OPTIONS
 from ttt.files.writing import need_writable, user_path, write_whole
 from ttt.truth.card import side_by_side
@@ -59,7 +59,7 @@ def _parser() -> argparse.ArgumentParser:
         lab.add_argument(f"--no-{part}", action="store_true", help=meaning)
 
     train = commands.add_parser("train", help="train a named agent from nothing, and grade it")
-    train.add_argument("name", metavar="NAME", help=f"one of {names}")
+    train.add_argument("name", metavar="NAME", help=f"one of {', '.join(PART_ONE)}")
     train.add_argument("--seed", type=int, default=0, metavar="S", help="default: 0")
     train.add_argument("--games", type=int, metavar="N", help="default: the recipe's own")
     train.add_argument("--out", type=user_path, metavar="FILE", help="save the agent here")
