@@ -16,9 +16,9 @@ from tools.learners import learners_of
 from ttt.course import NOTEBOOKS
 
 FLOORS = [
-    ["course", "interrupts", "bars", "registration", "game"],
+    ["course", "interrupts", "bars", "compiling", "registration", "game"],
     ["truth", "environment"],
-    ["tabular", "nn"],
+    ["tabular", "nn", "search"],
     ["training", "comparing", "files"],
     ["widgets", "plot"],
     ["marking"],

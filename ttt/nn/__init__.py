@@ -1,6 +1,6 @@
 """`ttt.nn`: the parts that the lessons build their networks from."""
 
-from ttt.nn.batch import Batch, sample
+from ttt.game.batch import Batch, sample
 from ttt.nn.descent import Adam, cross_entropy, softmax, squared_error
 from ttt.nn.layers import Conv, Linear, Network, ReLU, Tanh, ValueOutput
 from ttt.nn.player import Player, planes

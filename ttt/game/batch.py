@@ -4,10 +4,12 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ttt.game.board import LINES
 from ttt.game.settings import need_count
-from ttt.nn.layers import Array
+
+Array = NDArray[Any]
 
 _LINES = np.array(LINES)
 
