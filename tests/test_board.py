@@ -128,7 +128,7 @@ def test_ways_to_name_a_move(move, cell):
         (9, "0-8"),
         (-1, "0-8"),
         (0, "taken"),
-        ((3, 1), "0, 1 or 2"),
+        ((3, 1), "rows are 0 to 2"),
         (True, "not a move"),
         (1.0, "not a move"),
         ("top bottom", "not a move"),

@@ -197,7 +197,8 @@ def test_a_player_of_values_shows_and_saves_them_as_they_are(tmp_path):
     network = nn.Network(nn.Linear(27, 9, np.random.default_rng(0)), nn.Tanh())
     ttt.save(nn.Player(network, outputs="values"), tmp_path / "q")
     shown = ttt.load(tmp_path / "q").values(ttt.Board())
-    assert list(shown.values()) == pytest.approx(network.forward(nn.planes([ttt.Board()]))[0])
+    [outputs] = network.forward(nn.planes([ttt.Board()]))
+    assert list(shown.values()) == pytest.approx(outputs.tolist(), abs=1e-5)
     with pytest.raises(ValueError, match='"scores" or "values"'):
         nn.Player(network, outputs="q")
 

@@ -13,6 +13,7 @@ from ttt.course import DATA, SHIPPED
 from ttt.files.agents import load
 from ttt.files.writing import user_path, visible_files
 from ttt.game.graph import Floats
+from ttt.game.rules import Game
 from ttt.game.tabulate import tabulate
 from ttt.truth.outcomes import outcome
 
@@ -48,7 +49,8 @@ def tournament(folder: str | os.PathLike[str] | Mapping[Any, Any]) -> Standings:
 
 def _copies(names: list[str], entries: list[Floats]) -> list[str]:
     """For each entry, a shipped agent or another entry that plays just as it does, if any."""
-    shipped = {f"the shipped {name}": tabulate(load(DATA / file)) for name, file in SHIPPED.items()}
+    agents = {f"the shipped {name}": load(DATA / file) for name, file in SHIPPED.items()}
+    shipped = {name: tabulate(agent) for name, agent in agents.items() if agent.game == Game()}
     alike: dict[bytes, list[str]] = {}
     for name, chances in [*shipped.items(), *zip(names, entries)]:
         alike.setdefault(chances.round(10).tobytes(), []).append(name)

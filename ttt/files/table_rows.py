@@ -11,8 +11,10 @@ import numpy as np
 
 from ttt.files.options import Marks, advice
 from ttt.files.table_keys import Entries, read_key, unquoted
-from ttt.game.board import Board, completed_lines
+from ttt.game.board import Board
 from ttt.game.notation import NumberForMark, read_move
+from ttt.game.position import completed_lines
+from ttt.game.rules import TIC_TAC_TOE
 
 
 class Row(NamedTuple):
@@ -31,7 +33,7 @@ def read_rows(entries: Entries, marks: Marks, skipped: list[str], seat: Any = No
     rows, gathered = list[Row](), dict[str, Entries]()
 
     def add(key: object, cells: str, data: Any) -> None:
-        is_live = "." in cells and not completed_lines(cells) and data not in ({}, [])
+        is_live = "." in cells and not completed_lines(cells, TIC_TAC_TOE) and data not in ({}, [])
         rows.append(Row(key, cells, data, seat, cells.count("X") - cells.count("O"), is_live))
 
     for key, data in entries:

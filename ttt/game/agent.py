@@ -1,26 +1,47 @@
 """A policy that has a value for every move, and plays the best."""
 
+from functools import cache
 from typing import Any, TypeGuard
 
-from ttt.game.board import Board, need_board
+import numpy as np
+
+from ttt.game.batch import Array, Batch
+from ttt.game.board import Board
 from ttt.game.graph import Floats, graph
+from ttt.game.position import Position, need_position
+from ttt.game.rules import TIC_TAC_TOE, Game, need_game
 
 
 class Agent:
-    """Call it with a board for its greedy moves; `values(board)` gives the numbers behind them."""
+    """Call it with a board for its greedy moves; `values(board)` gives the numbers behind them.
+
+    It looks tic-tac-toe's values up, if it was given them. Otherwise it asks `values_in`.
+    """
 
     values_are = "its value for"  # each move: how a board introduces the numbers
+    game: Game | None = TIC_TAC_TOE  # None if it can play any
 
-    def __init__(self, values: Floats, name: str, missing: frozenset[Board] = frozenset()) -> None:
+    def __init__(
+        self, values: Floats | None, name: str, missing: frozenset[Board] = frozenset()
+    ) -> None:
         self._move_values, self.name = values, name
         self.missing = missing  # boards that its file left out, where all moves tie
 
-    def values(self, board: Board) -> dict[int, float]:
+    def values(self, board: Position) -> dict[int, float]:
         """{cell: value} for the legal moves, from the view of the player to move."""
-        values = self._move_values[graph().moves_of(need_board(board))]
-        return dict(zip(board.moves, values.tolist()))
+        if type(board) is Board and self._move_values is not None:
+            return dict(zip(board.moves, self._move_values[graph().moves_of(board)].tolist()))
+        game_for(need_position(board).game, self)
+        row = [] if board.is_over else self.values_in(Batch.of([board]))[0].tolist()
+        return {cell: row[cell] for cell in board.moves}
 
-    def __call__(self, board: Board) -> list[int]:
+    def values_in(self, batch: Batch) -> Array:
+        """For each of a batch's unfinished positions, a row with a value at each legal cell."""
+        rows = np.zeros(batch.legal.shape)
+        rows[batch.legal] = [v for board in batch.positions() for v in self.values(board).values()]
+        return rows
+
+    def __call__(self, board: Position) -> list[int]:
         """Every cell that has the highest value."""
         values = self.values(board)
         best = max(values.values(), default=None)
@@ -35,15 +56,36 @@ class Odds(Agent):
 
     values_are = "its chance of playing"
 
-    def __call__(self, board: Board) -> Any:
+    def __call__(self, board: Position) -> Any:
         """{cell: probability}; or just the cells, if they are equally likely."""
         chances = {cell: chance for cell, chance in self.values(board).items() if chance}
         return chances if len(set(chances.values())) > 1 else list(chances)
 
 
+def game_for(game: Game | None, *policies: object) -> Game:
+    """The game asked for; or else the agents' own; or else tic-tac-toe. All must agree."""
+    agents = [policy for policy in policies if isinstance(policy, Agent) and policy.game]
+    game = need_game(next((a.game for a in agents), TIC_TAC_TOE) if game is None else game)
+    for agent in agents:
+        if agent.game != game:
+            raise ValueError(
+                f"{agent.name} plays {agent.game}, and this is {game}. Use it on "
+                f"ttt.{agent.game!r}, or use a player of any game, such as ttt.Search()."
+            )
+    return game
+
+
+@cache
+def _unfinished() -> Batch:
+    return Batch.of([board for board in graph().boards if not board.is_over])
+
+
 def move_values(agent: Agent) -> Floats:
-    """An agent's value for each move of the graph. Callers must not write to it."""
-    return agent._move_values
+    """An agent's value for each move of tic-tac-toe's graph. Callers must not write to it."""
+    if agent._move_values is not None:
+        return agent._move_values
+    game_for(TIC_TAC_TOE, agent)
+    return agent.values_in(_unfinished())[_unfinished().legal].astype(float)
 
 
 def plays_its_values(policy: object) -> TypeGuard[Agent]:

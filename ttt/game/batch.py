@@ -1,17 +1,24 @@
 """Many games side by side, as arrays, so that one forward pass chooses a move in each."""
 
-from functools import cached_property
+from collections.abc import Sequence
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ttt.game.board import LINES
+from ttt.game.board import OTHER, position_of
+from ttt.game.position import Position, bits_of, need_position
+from ttt.game.rules import TIC_TAC_TOE, Game, Rules, has_line, need_game, open_cells
 from ttt.game.settings import need_count
 
 Array = NDArray[Any]
 
-_LINES = np.array(LINES)
+
+@cache
+def array_rules(game: Game) -> Rules:
+    """A game's rules, for arrays of bits."""
+    return game.bits(np.uint64)
 
 
 class Batch:
@@ -20,58 +27,89 @@ class Batch:
     `batch[rows]` is a batch of some of its games.
     """
 
-    def __init__(self, count: int) -> None:
-        self._marks = np.zeros((need_count("count", count), 9), np.int8)  # 1 is the mover's
+    def __init__(self, count: int, game: Game = TIC_TAC_TOE) -> None:
+        self.game = need_game(game)
+        # As bits: the marks of the player to move, and the other's.
+        self.mine = self.theirs = np.zeros(need_count("count", count), np.uint64)
 
-    def _with(self, marks: Array) -> "Batch":
-        batch = Batch(0)
-        batch._marks = marks
+    @classmethod
+    def of_bits(cls, game: Game, mine: Array, theirs: Array) -> "Batch":
+        """The batch that has these marks."""
+        batch = cls(0, game)
+        batch.mine, batch.theirs = mine, theirs
         return batch
+
+    @classmethod
+    def of(cls, positions: Sequence[Position]) -> "Batch":
+        """The batch of some positions of one game."""
+        games = {need_position(position).game for position in positions} or {TIC_TAC_TOE}
+        if len(games) > 1:
+            raise ValueError("These positions are of different games. Take one game at a time.")
+        bits = [
+            (bits_of(s.cells, s.to_move), bits_of(s.cells, OTHER[s.to_move])) for s in positions
+        ]
+        return cls.of_bits(games.pop(), *np.array(bits, np.uint64).reshape(-1, 2).T.copy())
+
+    def positions(self) -> list[Position]:
+        """Each game's position."""
+        mine, theirs = self.flags(self.mine), self.flags(self.theirs)
+        o_to_move = (mine.sum(axis=1) < theirs.sum(axis=1))[:, None]
+        marks = np.where(mine | theirs, np.where(mine == o_to_move, b"O", b"X"), b".")
+        return [position_of(self.game, row.tobytes().decode()) for row in marks]
+
+    def flags(self, bits: Array) -> Array:
+        """Sets of cells as rows of True and False."""
+        octets = np.ascontiguousarray(bits, "<u8").view(np.uint8).reshape(-1, 8)
+        return np.unpackbits(octets, axis=1, count=self.game.size, bitorder="little").view(bool)
 
     @cached_property
     def planes(self) -> Array:
         """The boards as `nn.planes` gives them."""
-        return np.asarray(self._marks.reshape(-1, 3, 3, 1) == (1, -1, 0), np.float32)
+        parts = map(self.flags, (self.mine, self.theirs, ~(self.mine | self.theirs)))
+        planes = np.stack(list(parts), axis=-1).astype(np.float32)
+        return planes.reshape(len(self), self.game.rows, self.game.columns, 3)
 
     @cached_property
     def won(self) -> Array:
         """For each game, did the latest move win it?"""
-        return np.asarray((self._marks[:, _LINES] == -1).all(axis=2).any(axis=1))
+        return np.asarray(has_line(array_rules(self.game), self.theirs))
+
+    @cached_property
+    def _open(self) -> Array:
+        return np.asarray(open_cells(array_rules(self.game), self.mine | self.theirs) * ~self.won)
 
     @cached_property
     def legal(self) -> Array:
         """For each game, a row that is True at its legal moves. A finished game has none."""
-        return np.asarray((self._marks == 0) & ~self.won[:, None])
+        return self.flags(self._open)
 
-    @cached_property
+    @property
     def is_over(self) -> Array:
         """For each game, has it ended?"""
-        return np.asarray(~self.legal.any(axis=1))
+        return np.asarray(self._open == 0)
 
     def play(self, moves: Any) -> "Batch":
         """The batch after one move in each game."""
-        moves, games = np.asarray(moves), np.arange(len(self))
-        if moves.shape != games.shape or moves.dtype.kind not in "iu":
+        moves = np.asarray(moves)
+        if moves.shape != (len(self),) or (len(self) and moves.dtype.kind not in "iu"):
             raise ValueError(f"Give one cell for each of the {len(self)} games, not {moves!r:.60}.")
-        allowed = self.legal[games, moves.clip(0, 8)] & (moves == moves.clip(0, 8))
-        if not allowed.all():
-            game = allowed.argmin()
+        marks = self._open & 1 << moves.astype(np.uint64)
+        if not marks.all():
+            game = marks.argmin()
             raise ValueError(
                 f"Cell {moves[game]} can't be played in game {game}. Choose where batch.legal is "
                 "True, and take finished games out first: batch[~batch.is_over]."
             )
-        marks = -self._marks
-        marks[games, moves] = -1
-        return self._with(marks)
+        return self.of_bits(self.game, self.theirs, self.mine | marks)
 
     def __getitem__(self, rows: Any) -> "Batch":
-        return self._with(np.atleast_2d(self._marks[rows]))
+        return self.of_bits(self.game, *np.atleast_1d(self.mine[rows], self.theirs[rows]))
 
     def __len__(self) -> int:
-        return len(self._marks)
+        return len(self.mine)
 
     def __repr__(self) -> str:
-        return f"<batch of {len(self):,} games>"
+        return f"<batch of {len(self):,} games of {self.game}>"
 
 
 def sample(chances: Array, rng: np.random.Generator) -> Array:

@@ -1,4 +1,4 @@
-"""Every position and every legal move, numbered, so that the whole game fits in a few arrays."""
+"""Every position and legal move of tic-tac-toe, numbered, so that it all fits in a few arrays."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ttt.game.board import Board
-from ttt.game.symmetry import SYMMETRIES
+from ttt.game.rules import TIC_TAC_TOE
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
@@ -91,7 +91,7 @@ def symmetric_positions() -> Ints:
     place_values = 3 ** np.arange(9)
     by_code = np.zeros(3**9, dtype=np.intp)
     by_code[marks @ place_values] = np.arange(len(marks))
-    return np.array([by_code[marks[:, symmetry] @ place_values] for symmetry in SYMMETRIES])
+    return np.array([by_code[marks[:, order] @ place_values] for order in TIC_TAC_TOE.symmetries])
 
 
 def positions() -> list[Board]:

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping
 from numbers import Integral, Number
 from typing import Any
 
+from ttt.game.rules import TIC_TAC_TOE, Game
+
 CELL_NAMES = (
     *("top left", "top middle", "top right"),
     *("middle left", "centre", "middle right"),
@@ -105,24 +107,39 @@ def _split_line(line: str, count: int) -> list[str]:
     return words if len(words) == count else list("".join(words))
 
 
-def read_move(move: object) -> int:
-    """The cell, 0 to 8, named by a number, a (row, column) or words."""
-    if isinstance(move, str):
-        return _read_words(move)
+def read_move(move: object, game: Game = TIC_TAC_TOE) -> int:
+    """The cell named by a number, a (row, column) or, on 3 by 3, words."""
+    if isinstance(move, str) and re.fullmatch(r"\s*-?\d+\s*", move):
+        move = int(move)
     if isinstance(move, Integral) and not isinstance(move, bool):
-        if not 0 <= int(move) <= 8:
-            raise ValueError(f"There is no cell {move}: cells are 0-8, in reading order.")
+        if not 0 <= int(move) < game.size:
+            raise ValueError(
+                f"There is no cell {move}: cells are 0-{game.size - 1}, in reading order."
+            )
         return int(move)
     if isinstance(move, tuple | list) and len(move) == 2:
-        if not all(isinstance(part, Integral) and 0 <= int(part) <= 2 for part in move):
-            raise ValueError(f"There is no cell at {move}: rows and columns are 0, 1 or 2.")
-        return int(3 * move[0] + move[1])
+        limits = zip(move, (game.rows, game.columns))
+        if not all(isinstance(part, Integral) and 0 <= int(part) < end for part, end in limits):
+            raise ValueError(
+                f"There is no cell at {move}: rows are 0 to {game.rows - 1}, and columns 0 to "
+                f"{game.columns - 1}."
+            )
+        return int(game.columns * move[0] + move[1])
+    if (game.rows, game.columns) != (3, 3):
+        raise TypeError(f"{move!r} is not a move. Give a cell from board.moves.")
+    if isinstance(move, str):
+        return _read_words(move)
     raise TypeError(f"{move!r} is not a move. {_MOVE_EXAMPLE}")
 
 
+def cell_name(cell: int, game: Game) -> str:
+    """Where a cell is, in words."""
+    if (game.rows, game.columns) == (3, 3):
+        return CELL_NAMES[cell]
+    return "row {}, column {}".format(*divmod(cell, game.columns))
+
+
 def _read_words(text: str) -> int:
-    if re.fullmatch(r"\s*-?\d+\s*", text):
-        return read_move(int(text))
     words = re.split(r"[\s_-]+", text.strip().lower())
     rows = [_ROW_WORDS[word] for word in words if word in _ROW_WORDS]
     columns = [_COLUMN_WORDS[word] for word in words if word in _COLUMN_WORDS]

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from ttt.game.agent import Agent
-from ttt.game.board import LINES, OTHER, Board, boards_along
+from ttt.game.board import OTHER, Board, boards_along, need_board
 from ttt.game.graph import graph
+from ttt.game.position import Position
 
 CORNERS = (0, 2, 6, 8)
 
 
-def random_player(board: Board) -> list[int]:
+def random_player(board: Position) -> list[int]:
     """Any free cell, each as likely as the next."""
     return board.moves
 
@@ -19,7 +20,7 @@ def random_player(board: Board) -> list[int]:
 def rule_player(board: Board) -> list[int]:
     """Complete a line; else block one; else take a corner; else take any cell."""
     return (
-        completing_cells(board, board.to_move)
+        completing_cells(need_board(board), board.to_move)
         or completing_cells(board, OTHER[board.to_move])
         or [cell for cell in board.moves if cell in CORNERS]
         or board.moves
@@ -36,6 +37,6 @@ def line_player(line: Sequence[object] | None) -> Agent:
 
 def completing_cells(board: Board, mark: str) -> list[int]:
     """The free cells on which `mark` would make three in a row."""
-    cells = board.cells
-    pairs = [(a, b, c) for a, b, c in LINES if (cells[a] + cells[b] + cells[c]).count(mark) == 2]
+    cells, lines = board.cells, board.game.lines
+    pairs = [(a, b, c) for a, b, c in lines if (cells[a] + cells[b] + cells[c]).count(mark) == 2]
     return [cell for cell in board.moves if any(cell in line for line in pairs)]

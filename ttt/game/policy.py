@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from ttt.game.board import Board
 from ttt.game.notation import read_move
+from ttt.game.position import Position, why_not
 
-Policy = Callable[[Board], Any]
+Policy = Callable[[Any], Any]  # of a position
 _FORMS = "Return a cell, a list of equally likely cells, or {cell: probability}."
 _BOARD_PARTS = (
     'A policy gets just a Board, which has .cells (nine of "X", "O" and "."), .moves, .to_move '
@@ -24,7 +24,7 @@ _IF_VALUES = "If these are values, return the cells that have the highest."
 class PolicyError(ValueError):
     """A policy failed, or gave an answer that can't be played."""
 
-    def __init__(self, policy: Policy, board: Board, problem: str) -> None:
+    def __init__(self, policy: Policy, board: Position, problem: str) -> None:
         self.board, self.problem = board, f"{name_of(policy)} {problem}"
         super().__init__(f"On {board!r}, {self.problem}\n\n{board}")
 
@@ -51,7 +51,7 @@ def need_policy(policy: object) -> Policy:
     return policy
 
 
-def choices(policy: Policy, board: Board) -> dict[int, float]:
+def choices(policy: Policy, board: Position) -> dict[int, float]:
     """{cell: probability} for the moves that a policy may play. Callers must not change it."""
     try:
         answer = policy(board)
@@ -61,56 +61,61 @@ def choices(policy: Policy, board: Board) -> dict[int, float]:
             problem += f". {_BOARD_PARTS}"
         raise PolicyError(policy, board, problem) from error
     try:
-        chances = _read_answer(answer, board.cells.count("."))
+        chances = _read_answer(answer, board)
     except (TypeError, ValueError) as error:
         raise PolicyError(policy, board, f"returned {answer!r:.120}. {error}") from None
+    moves = board.moves
     for cell in chances:
-        if board.cells[cell] != ".":
-            problem = f"chose cell {cell}, which is taken. Choose from board.moves: {board.moves}."
-            raise PolicyError(policy, board, problem)
+        if cell not in moves:
+            problem = f"chose cell {cell}, which {why_not(board, cell)}."
+            raise PolicyError(policy, board, f"{problem} Choose from board.moves: {moves}.")
     return chances
 
 
-def _read_answer(answer: object, free: int) -> dict[int, float]:
-    if type(answer) is int and 0 <= answer <= 8:
+def _read_answer(answer: object, board: Position) -> dict[int, float]:
+    game, size = board.game, len(board.cells)
+    if type(answer) is int and 0 <= answer < size:
         return {answer: 1.0}
-    if type(answer) is list and 0 < len(answer) < 9 and set(map(type, answer)) == {int}:
-        return _shares(*answer)
+    if type(answer) is list and 0 < len(answer) < size and set(map(type, answer)) == {int}:
+        return _shares(size, *answer)
     if isinstance(answer, np.ndarray):
         answer = answer.tolist()
     if answer is None:
         raise ValueError(f"Is a return statement missing? {_FORMS}")
     if isinstance(answer, Mapping):
-        return _read_probabilities(answer)
+        return _read_probabilities(answer, board)
     if isinstance(answer, tuple) and len(answer) == 2:
         a, b = answer
         raise ValueError(
             f"A pair could be two cells or a (row, column). For two cells, return a list: "
-            f"[{a}, {b}]. For a row and a column, return the cell: 3 * row + column."
+            f"[{a}, {b}]. For a row and a column, return the cell: {game.columns} * row + column."
         )
     if isinstance(answer, str) or not isinstance(answer, Iterable):
-        return {read_move(answer): 1.0}
+        return {read_move(answer, game): 1.0}
     items = list(answer)
     if not items:
         raise ValueError(f"That leaves no move to play. {_FORMS}")
-    all_cells = free == 9 and set(map(str, items)) == set("012345678")
-    if len(items) == 9 and not all_cells and not isinstance(items[0], tuple | list | str):
-        raise ValueError(f"These look like nine scores, not cells. {_FORMS}")
-    return _shares(*map(read_move, items))
+    all_cells = len(board.moves) == size and set(map(str, items)) == set(map(str, range(size)))
+    if len(items) == size and not all_cells and not isinstance(items[0], tuple | list | str):
+        many = "nine" if size == 9 else size
+        raise ValueError(f"These look like {many} scores, not cells. {_FORMS}")
+    return _shares(size, *(read_move(item, game) for item in items))
 
 
 @lru_cache(1024)
-def _shares(*cells: int) -> dict[int, float]:
+def _shares(size: int, *cells: int) -> dict[int, float]:
     """The odds of a draw from a list: a cell that is there twice is twice as likely."""
-    return {read_move(cell): n / len(cells) for cell, n in sorted(Counter(cells).items())}
+    if strays := [cell for cell in cells if not 0 <= cell < size]:
+        raise ValueError(f"There is no cell {strays[0]}: cells are 0-{size - 1}, in reading order.")
+    return {cell: n / len(cells) for cell, n in sorted(Counter(cells).items())}
 
 
-def _read_probabilities(answer: Mapping[Any, Any]) -> dict[int, float]:
+def _read_probabilities(answer: Mapping[Any, Any], board: Position) -> dict[int, float]:
     chances: dict[int, float] = {}
     for move, chance in answer.items():
         if not isinstance(chance, Real) or not 0 <= float(chance) < math.inf:
             raise ValueError(f"A probability is a number from 0 to 1, not {chance!r}. {_IF_VALUES}")
-        cell = read_move(move)
+        cell = read_move(move, board.game)
         chances[cell] = chances.get(cell, 0.0) + float(chance)
     total = sum(chances.values())
     if abs(total - 1) > 1e-5:  # loose enough for a float32 softmax
@@ -120,7 +125,7 @@ def _read_probabilities(answer: Mapping[Any, Any]) -> dict[int, float]:
     return {cell: chances[cell] / total for cell in sorted(chances) if chances[cell] > 0}
 
 
-def sample(policy: Policy, board: Board, rng: np.random.Generator) -> int:
+def sample(policy: Policy, board: Position, rng: np.random.Generator) -> int:
     """One move, drawn from a policy's choices."""
     chances = choices(policy, board)
     left = rng.random()

@@ -6,7 +6,7 @@ from html import escape
 from pathlib import Path
 
 from ttt.course import CHECKS
-from ttt.game.board import Board
+from ttt.game.position import Position
 from ttt.truth.card import without_maths
 
 
@@ -17,7 +17,7 @@ class Verdict:
     status: str
     evidence: str = ""
     diagnosis: str = ""
-    board: Board | None = None
+    board: Position | None = None
     title: str = ""
     spoiler: str = ""  # `check` adds it to the evidence, unless the solutions are withheld
 

@@ -1,10 +1,11 @@
 """A neural network in NumPy: its layers, each with its backward pass.
 
-Arrays of boards have the shape (batch, 3, 3, planes). A layer's `backward` takes the gradient of
-the loss with respect to its latest output, and returns that with respect to its input.
+Arrays of boards have the shape (batch, rows, columns, planes). A layer's `backward` takes the
+gradient of the loss for its latest output, and returns that for its input.
 """
 
 from copy import deepcopy
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,11 @@ class Linear:
     def forward(self, x: Array) -> Array:
         self._shape, self._x = x.shape, x.reshape(len(x), -1)
         w, b = self.weights
+        if self._x.shape[1] != len(w):
+            raise ValueError(
+                f"This layer takes {len(w)} numbers for each board, and was given the shape "
+                f"{x.shape}. Was the network made for another size of board?"
+            )
         return np.asarray(self._x @ w + b)
 
     def backward(self, dy: Array) -> Array:
@@ -37,15 +43,12 @@ class Linear:
         return np.asarray(dy @ self.weights[0].T).reshape(self._shape)
 
 
-# _TAPS[9 * i + o, t] is 1 if a filter centred on cell o has its tap t over cell i.
-_TAPS = np.array(
-    [
-        [(i // 3 - o // 3 + 1, i % 3 - o % 3 + 1) == divmod(tap, 3) for tap in range(9)]
-        for i in range(9)
-        for o in range(9)
-    ],
-    dtype=np.float32,
-)
+@cache
+def _taps(rows: int, columns: int) -> Array:
+    """Row cells * i + o has a 1 at t, if a filter centred on cell o has its tap t over cell i."""
+    cells, taps = list(np.ndindex(rows, columns)), list(np.ndindex(3, 3))
+    offsets = [(i[0] - o[0] + 1, i[1] - o[1] + 1) for i in cells for o in cells]
+    return np.array([[offset == tap for tap in taps] for offset in offsets], dtype=np.float32)
 
 
 class Conv:
@@ -62,21 +65,24 @@ class Conv:
     def forward(self, x: Array) -> Array:
         w, b = self.weights
         planes, filters = w.shape[2:]
-        if x.shape[1:] != (3, 3, planes):
-            raise ValueError(f"This layer takes the shape (batch, 3, 3, {planes}), not {x.shape}.")
-        by_cells = (_TAPS @ w.reshape(9, -1)).reshape(9, 9, planes, filters)
-        self._matrix = by_cells.swapaxes(1, 2).reshape(9 * planes, 9 * filters)
+        if x.ndim != 4 or x.shape[3] != planes:
+            raise ValueError(
+                f"This layer takes the shape (batch, rows, columns, {planes}), not {x.shape}."
+            )
+        self._shape, self._taps, cells = x.shape, _taps(*x.shape[1:3]), x.shape[1] * x.shape[2]
+        by_cells = (self._taps @ w.reshape(9, -1)).reshape(cells, cells, planes, filters)
+        self._matrix = by_cells.swapaxes(1, 2).reshape(cells * planes, cells * filters)
         self._x = x.reshape(len(x), -1)
-        return np.asarray(self._x @ self._matrix + np.tile(b, 9)).reshape(len(x), 3, 3, filters)
+        return np.asarray(self._x @ self._matrix + np.tile(b, cells)).reshape(*x.shape[:3], filters)
 
     def backward(self, dy: Array) -> Array:
-        shape = self.weights[0].shape
+        shape, cells = self.weights[0].shape, self._shape[1] * self._shape[2]
         dy = dy.reshape(len(dy), -1)
-        by_cells = (self._x.T @ dy).reshape(9, shape[2], 9, shape[3]).swapaxes(1, 2)
+        by_cells = (self._x.T @ dy).reshape(cells, shape[2], cells, shape[3]).swapaxes(1, 2)
         # A weight that was used in many places collects the gradient from all of them.
-        dw = (_TAPS.T @ by_cells.reshape(81, -1)).reshape(shape)
-        self.gradients = [dw, dy.sum(axis=0).reshape(9, -1).sum(axis=0)]
-        return np.asarray(dy @ self._matrix.T).reshape(len(dy), 3, 3, -1)
+        dw = (self._taps.T @ by_cells.reshape(cells**2, -1)).reshape(shape)
+        self.gradients = [dw, dy.sum(axis=0).reshape(cells, -1).sum(axis=0)]
+        return np.asarray(dy @ self._matrix.T).reshape(self._shape)
 
 
 class ReLU:

@@ -1,15 +1,16 @@
 """A network as a player, and the recipe that makes it right in every position."""
 
 from collections.abc import Sequence
-from functools import cache
 from typing import Any
 
 import numpy as np
 
 from ttt.bars import progress
-from ttt.game.agent import Agent
-from ttt.game.board import OTHER, Board
+from ttt.game.agent import Agent, move_values
+from ttt.game.batch import Batch
 from ttt.game.graph import graph
+from ttt.game.position import Position
+from ttt.game.rules import TIC_TAC_TOE, Game, need_game
 from ttt.game.tabulate import tabulate
 from ttt.interrupts import Stopped, noted_interrupt
 from ttt.nn.descent import Adam, cross_entropy, softmax
@@ -20,19 +21,19 @@ RATE, BATCH_SIZE, MAX_EPOCHS = 0.003, 64, 150
 _VALUES_ARE = {"scores": "the network's probability for", "values": "the network's value for"}
 
 
-def planes(boards: Sequence[Board]) -> Array:
+def planes(boards: Sequence[Position]) -> Array:
     """Boards as three planes of 0s and 1s: the mover's marks, the other's, and the free cells."""
-    cells = np.array([list(board.cells) for board in boards]).reshape(-1, 3, 3, 1)
-    kinds = np.array([[board.to_move, OTHER[board.to_move], "."] for board in boards])
-    return np.asarray(cells == kinds.reshape(-1, 1, 1, 3), dtype=np.float32)
+    return Batch.of(boards).planes
 
 
 class Player(Agent):
     """An agent that plays the legal move with a network's highest output.
 
-    The network turns `planes` into nine `outputs`: "scores", whose softmax is the player's values,
-    or "values" themselves. Training the network further doesn't change the player.
+    The network turns `planes` into `outputs` for the cells: "scores", whose softmax is the player's
+    values, or "values" themselves. Training the network further doesn't change the player.
     """
+
+    game: Game
 
     def __init__(
         self,
@@ -41,6 +42,7 @@ class Player(Agent):
         record: dict[str, Any] | None = None,
         *,
         outputs: str = "scores",
+        game: Game = TIC_TAC_TOE,
     ) -> None:
         if outputs not in _VALUES_ARE:
             raise ValueError(f'outputs must be "scores" or "values", not {outputs!r}.')
@@ -49,35 +51,43 @@ class Player(Agent):
                 f"{name} has blown up: some of its weights are NaN or infinite, so it has no moves "
                 "to grade. Train it again with a smaller rate."
             )
-        g = graph()
-        self.network, self.record = network.copy(), record or {}
+        super().__init__(None, name)
+        self.network, self.record, self.game = network.copy(), record or {}, need_game(game)
         self.outputs, self.values_are = outputs, _VALUES_ARE[outputs]
-        unfinished, x, legal = _all_positions()
-        scores = network.copy().forward(x).astype(float)  # so that no layer keeps this large batch
-        if isinstance(network.layers[-1], ValueOutput):
-            scores = scores[:, :-1]
-        if scores.shape != legal.shape or not np.isfinite(scores).all():
-            raise ValueError("The network must give nine finite scores for each board.")
-        grid = np.zeros((len(g.boards), 9))
-        grid[unfinished] = softmax(scores, legal) if outputs == "scores" else scores
-        super().__init__(grid[g.source, g.cell], name)
+        if game == TIC_TAC_TOE:
+            self._move_values = move_values(self)
+        self.values_in(Batch(1, game))  # last, so that no layer keeps a large batch
+
+    def values_in(self, batch: Batch) -> Array:
+        """A row of values for each position, from one forward pass."""
+        scores = self._outputs(batch)[:, : batch.game.size].astype(float)
+        return softmax(scores, batch.legal) if self.outputs == "scores" else scores
+
+    def opinions(self, batch: Batch) -> tuple[Array, Array]:
+        """For a search, if it has a value output: each position's priors, and its value."""
+        outputs = self._outputs(batch)
+        return softmax(outputs[:, :-1], batch.legal), outputs[:, -1]
+
+    def _outputs(self, batch: Batch) -> Array:
+        outputs, size = self.network.forward(batch.planes), batch.game.size
+        wanted = size + isinstance(self.network.layers[-1], ValueOutput)
+        if outputs.shape != (len(batch), wanted) or not np.isfinite(outputs).all():
+            raise ValueError(
+                f"The network must give {'nine' if size == 9 else size} finite scores for each "
+                f"board of {batch.game}, and one more if it ends in nn.ValueOutput."
+            )
+        return outputs
 
     def __repr__(self) -> str:
         return f"<agent: {self.name}, {self.network.size:,} weights>"
 
 
-@cache
-def _all_positions() -> tuple[Array, Array, Array]:
-    """The unfinished positions' numbers, their planes, and their legal moves."""
-    unfinished = np.flatnonzero(~graph().is_over)
-    x = planes([graph().boards[position] for position in unfinished])
-    return unfinished, x, x[..., 2].reshape(-1, 9) > 0
-
-
 def cnn(*, seed: int = 0) -> Player:
     """Fit the perfect player's choices in all positions, until the favourite is always one."""
     g, rng = graph(), np.random.default_rng(seed)
-    unfinished, x, legal = _all_positions()
+    unfinished = np.flatnonzero(~g.is_over)
+    everywhere = Batch.of([g.boards[position] for position in unfinished])
+    x, legal = everywhere.planes, everywhere.legal
     targets = np.zeros((len(g.boards), 9), dtype=np.float32)
     targets[g.source, g.cell] = tabulate(perfect_player)
     targets = targets[unfinished]

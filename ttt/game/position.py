@@ -1,0 +1,131 @@
+"""A position of any game. Those of tic-tac-toe are Boards, which are few enough to keep."""
+
+from functools import cache
+from typing import Any, NoReturn, Self
+
+from ttt.game.notation import cell_name, read_move
+from ttt.game.rules import Game, has_line, open_cells
+
+rules_of = cache(Game.bits)
+_AS_BITS = {"X": str.maketrans("XO.", "100"), "O": str.maketrans("XO.", "010")}
+
+
+class Position:
+    """An immutable position. Get one from `game.start`, and then by `play`."""
+
+    __slots__ = ("_moves", "cells", "game", "is_over", "to_move", "winner")
+    game: Game
+    cells: str
+    to_move: str
+    winner: str | None
+    is_over: bool
+    _moves: tuple[int, ...]
+
+    @classmethod
+    def _of(cls, game: Game, cells: str) -> Self:
+        position, rules = object.__new__(cls), rules_of(game)
+        x, o = bits_of(cells, "X"), bits_of(cells, "O")
+        mover, other, theirs = ("O", "X", x) if (x | o).bit_count() % 2 else ("X", "O", o)
+        won = has_line(rules, theirs)
+        free, moves = 0 if won else open_cells(rules, x | o), []
+        while free:
+            moves.append((free & -free).bit_length() - 1)
+            free &= free - 1
+        parts = tuple(moves), cells, game, not moves, mover, other if won else None
+        for name, value in zip(Position.__slots__, parts):
+            object.__setattr__(position, name, value)
+        return position
+
+    @property
+    def moves(self) -> list[int]:
+        """The legal cells; empty once the game is over."""
+        return list(self._moves)
+
+    def play(self, move: object) -> Self:
+        """The position after a move: a cell's number, or a (row, column)."""
+        cell = move if type(move) is int and move in self._moves else self._legal(move)
+        return self._of(self.game, self.cells[:cell] + self.to_move + self.cells[cell + 1 :])
+
+    def _legal(self, move: object) -> int:
+        cell = read_move(move, self.game)
+        if self.is_over:
+            raise ValueError(f"The game on {self!r} is over. Start another with {self._anew()}.")
+        if cell not in self._moves:
+            raise ValueError(
+                f"Cell {cell} ({cell_name(cell, self.game)}) {why_not(self, cell)} on {self!r}. "
+                f"The {'legal' if self.game.gravity else 'free'} cells are {self.moves}."
+            )
+        return cell
+
+    def _anew(self) -> str:
+        return "game.start"
+
+    def symmetries(self) -> list[Self]:
+        """This position after each clockwise turn that keeps the rules, then the same mirrored."""
+        return [self._of(self.game, cells) for cells in self._images()]
+
+    def canonical(self) -> Self:
+        """The one position that stands for this one and all its symmetries."""
+        return self._of(self.game, max(self._images()))
+
+    def _images(self) -> list[str]:
+        return ["".join([self.cells[old] for old in order]) for order in self.game.symmetries]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Position) and (self.cells, self.game) == (other.cells, other.game)
+
+    def __hash__(self) -> int:
+        return hash(self.cells)
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        kind = type(self).__name__
+        raise AttributeError(f"A {kind} never changes. board.play(cell) returns a new one.")
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._of, (self.game, self.cells)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({'/'.join(self._rows(self.cells))!r})"
+
+    def __str__(self) -> str:
+        return "\n".join(map(" ".join, self._rows(self.cells)))
+
+    def _rows(self, items: Any) -> list[Any]:
+        width = self.game.columns
+        return [items[start : start + width] for start in range(0, len(items), width)]
+
+    def _repr_html_(self) -> str:
+        style = "width:38px;height:38px;padding:0;text-align:center;border:1px solid #999;"
+        looks = {"X": "color:#2b8fd0;font-size:22px", "O": "color:#e06c1a;font-size:22px"}
+        squares = [
+            f'<td style="{style}{looks.get(mark, "color:#888")}">{mark.strip(".") or cell}</td>'
+            for cell, mark in enumerate(self.cells)
+        ]
+        rows = map("".join, self._rows(squares))
+        body = "".join(f'<tr style="background:transparent">{row}</tr>' for row in rows)
+        return f'<table style="margin-left:0">{body}</table>'
+
+
+def bits_of(cells: str, mark: str) -> int:
+    """The cells that hold a mark, as bits."""
+    return int(cells[::-1].translate(_AS_BITS[mark]), 2)
+
+
+def why_not(position: Position, cell: int) -> str:
+    """What is wrong with a cell that isn't a legal move."""
+    return "has nothing under it" if position.cells[cell] == "." else "is taken"
+
+
+def completed_lines(cells: str, game: Game) -> list[tuple[int, ...]]:
+    """The lines that hold one player's marks alone."""
+    return [line for line in game.lines if {cells[cell] for cell in line} in ({"X"}, {"O"})]
+
+
+def need_position(position: object) -> Position:
+    """The argument itself, if it is a position of any game."""
+    if not isinstance(position, Position):
+        raise TypeError(f'Expected a board such as ttt.Board("XX./.O./..."), not {position!r}.')
+    return position
