@@ -28,9 +28,9 @@ def complete(path: Path, run: Callable[[Row], Row | list[Row]], jobs: list[Row])
         pool.shutdown(cancel_futures=True)
 
 
-def graded(policy: Any) -> Row:
+def graded(policy: Any, game: ttt.Game | None = None) -> Row:
     """The columns of a report card that the lessons draw."""
-    card = ttt.report(policy)
+    card = ttt.report(policy, game=game)
     x, o = card.seats.values()
     shares = {"x_win": x.win, "x_loss": x.loss, "o_win": o.win, "o_loss": o.loss}
     return shares | {"unbeatable": card.unbeatable, "blunders": card.blunders}

@@ -6,12 +6,14 @@ from html import escape
 
 import numpy as np
 
-from ttt.game.agent import Agent
+from ttt.game.agent import Agent, game_for
 from ttt.game.board import read_seat
 from ttt.game.graph import Flags, graph
+from ttt.game.players import random_player
 from ttt.game.policy import Policy, name_of
+from ttt.game.rules import TIC_TAC_TOE, Game
 from ttt.game.tabulate import tabulate
-from ttt.truth.outcomes import losing_line, outcome
+from ttt.truth.outcomes import LosingLine, losing_line, outcome
 from ttt.truth.solver import true_results
 
 
@@ -44,6 +46,7 @@ class Card:
     seats: dict[str, SeatCard]  # those that were graded
     blunders: int
     missing: int = 0  # unfinished boards that a loaded table left out
+    reached: int | None = None  # in a big game, the positions that it can reach and was asked about
 
     @property
     def x(self) -> SeatCard | None:
@@ -78,9 +81,11 @@ class Card:
         )
 
 
-def report(policy: Policy, seat: str | None = None) -> Card:
+def report(policy: Policy, seat: str | None = None, *, game: Game | None = None) -> Card:
     """Grade a policy exactly, in both seats or in one. Nothing is sampled."""
     g, marks = graph(), "XO" if seat in (None, "both") else read_seat(seat)
+    if (game := game_for(game, policy)) != TIC_TAC_TOE:
+        return _walked_card(policy, marks, game)
     own, seats = tabulate(policy, marks), {}
     for mark in marks:
         shares = outcome(own, g.uniform) if mark == "X" else outcome(g.uniform, own)[::-1]
@@ -90,6 +95,21 @@ def report(policy: Policy, seat: str | None = None) -> Card:
         sum(board.to_move in marks for board in policy.missing) if isinstance(policy, Agent) else 0
     )
     return Card(name_of(policy), seats, int(blunders), missing)
+
+
+def _walked_card(policy: Policy, marks: str, game: Game) -> Card:
+    """A random opponent may make any move, so its games are all that anyone could play."""
+    from ttt.truth.walk import walk  # its progress bars are slow to import
+
+    seats, blunders, reached = {}, 0, 0
+    for mark in marks:
+        own = "XO".index(mark)
+        found = walk(game, (random_player, policy) if own else (policy, random_player), mark)
+        cells = found.winning_lines[1 - own]
+        line = LosingLine(cells, mark, game) if cells else None
+        seats[mark] = SeatCard(found.wins[own], found.draw, found.wins[1 - own], line)
+        blunders, reached = blunders + found.blunders[own], reached + found.positions[own]
+    return Card(name_of(policy), seats, blunders, reached=reached)
 
 
 @cache
@@ -121,6 +141,8 @@ def _column(seat: SeatCard) -> list[str]:
 
 
 def _blunders(card: Card) -> str:
+    if card.reached is not None:
+        return f"{card.blunders:,} of the {card.reached:,} that it can reach"
     return f"{card.blunders:,} of {_turns(''.join(card.seats)).sum():,}"
 
 

@@ -1,11 +1,15 @@
 """How games between two policies end, found by following every line at once."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
+from ttt.game.agent import game_for
 from ttt.game.graph import Flags, Floats, graph
 from ttt.game.policy import Policy
+from ttt.game.rules import TIC_TAC_TOE, Game
+from ttt.game.settings import need_count
 from ttt.game.tabulate import tabulate
 
 
@@ -23,12 +27,39 @@ class Outcome(NamedTuple):
 class LosingLine(list[int]):
     """A game's cells, with the `seat` that lost it, so that a replay can say who is who."""
 
-    seat: str
+    def __init__(self, cells: Iterable[int], seat: str, game: Game = TIC_TAC_TOE) -> None:
+        super().__init__(cells)
+        self.seat, self.game = seat, game
 
 
-def evaluate(x_policy: Policy, o_policy: Policy) -> Outcome:
-    """The exact probabilities that X wins, that the game is drawn, and that O wins."""
-    return outcome(tabulate(x_policy, "X"), tabulate(o_policy, "O"))
+def game_of(line: object, game: Game | None, *policies: object) -> Game:
+    """The game asked for; or else the one that a losing line, or an agent, knows to be its own."""
+    own = line.game if isinstance(line, LosingLine) else None
+    return game_for(own if game is None else game, *policies)
+
+
+def evaluate(
+    x_policy: Policy,
+    o_policy: Policy,
+    *,
+    game: Game | None = None,
+    sample: int | None = None,
+    seed: int = 0,
+) -> Outcome:
+    """The exact probabilities that X wins, that the game is drawn, and that O wins.
+
+    With `sample`, they are the shares of that many games, which works on a game of any size.
+    """
+    policies, game = (x_policy, o_policy), game_for(game, x_policy, o_policy)
+    if sample is None and game == TIC_TAC_TOE:
+        return outcome(tabulate(x_policy, "X"), tabulate(o_policy, "O"))
+    from ttt.truth.walk import sampled, walk  # its progress bars are slow to import
+
+    if sample is not None:
+        games, seed = need_count("sample", sample, 1), need_count("seed", seed)
+        return Outcome(*sampled(game, policies, games, seed))
+    (x_win, o_win), draw, *_ = walk(game, policies)
+    return Outcome(x_win, draw, o_win)
 
 
 def outcome(x_chances: Floats, o_chances: Floats) -> Outcome:
@@ -57,8 +88,7 @@ def losing_line(may_play: Flags, seat: str) -> list[int] | None:
         np.minimum.at(arrival, reached, made)
         lost = () if own_turn else reached[g.winner[reached] != 0]
         if len(lost):
-            line, position = LosingLine(), np.min(lost)
-            line.seat = seat
+            line, position = LosingLine([], seat), np.min(lost)
             while position:
                 line.insert(0, int(g.cell[arrival[position]]))
                 position = g.source[arrival[position]]

@@ -1,15 +1,18 @@
 """What each move is truly worth, found by working back from the end of the game."""
 
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
 
 from ttt.game.agent import Agent
-from ttt.game.board import Board, need_board
+from ttt.game.batch import Array, Batch
 from ttt.game.graph import Floats, graph
 from ttt.game.policy import Policy, name_of
+from ttt.game.position import Position
 from ttt.game.settings import need_number
 from ttt.game.tabulate import tabulate
+from ttt.truth.big_solver import move_scores
 
 
 @cache
@@ -31,15 +34,27 @@ def true_results() -> Floats:
     return np.sign(_minimax_scores())
 
 
-def minimax(board: Board) -> dict[int, int]:
+class _Solver(Agent):
+    """An agent that plays any game that can be solved, by some function of the minimax scores."""
+
+    game = None
+
+    def __init__(self, shape: Callable[[Array], Array], name: str) -> None:
+        super().__init__(shape(_minimax_scores()), name)
+        self._shape = shape
+
+    def values_in(self, batch: Batch) -> Array:
+        return self._shape(move_scores(batch))
+
+
+def minimax(board: Position) -> dict[int, int]:
     """{cell: result} if both sides play their best from there: +1, 0 or -1 for the mover."""
-    results = true_results()[graph().moves_of(need_board(board))]
-    return dict(zip(board.moves, map(int, results)))
+    return {cell: int(result) for cell, result in perfect_player.values(board).items()}
 
 
-perfect_player = Agent(true_results(), "perfect_player")
+perfect_player = _Solver(np.sign, "perfect_player")
 perfect_player.__doc__ = "Every move that keeps the best result that can be forced."
-minimax_player = Agent(_minimax_scores(), "minimax_player")
+minimax_player = _Solver(np.positive, "minimax_player")
 minimax_player.__doc__ = "A perfect player that wins soonest, or loses latest."
 
 

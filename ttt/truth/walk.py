@@ -1,0 +1,107 @@
+"""Follow every game that two policies can play, when there are too many positions to list."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ttt.bars import progress_bar
+from ttt.game.agent import game_for, plays_its_values
+from ttt.game.batch import Array, Batch, sample
+from ttt.game.players import random_player
+from ttt.game.policy import Policy, choices, need_policy
+from ttt.game.rules import Game
+from ttt.game.tabulate import steady_answers
+from ttt.truth.big_solver import move_scores, need_solvable, numbers
+
+CHUNK = 4096  # positions that a policy is asked about at once
+
+
+class Walk(NamedTuple):
+    """What came of following every game. Each list has X's entry, then O's."""
+
+    wins: list[float]
+    draw: float
+    winning_lines: list[list[int] | None]  # a shortest one
+    positions: list[int]  # in which it had to move
+    blunders: list[int]  # counted for the graded seat alone
+
+
+def walk(game: Game, policies: Sequence[Policy], graded: str = "") -> Walk:
+    """Every game between X's policy and O's, a ply at a time."""
+    need_solvable(game_for(game, *map(need_policy, policies)))
+    wins, draw, positions, blunders = [0.0, 0.0], 0.0, [0, 0], [0, 0]
+    lines: list[list[int] | None] = [None, None]
+    trail: list[tuple[Array, Array]] = []
+    reach: Array = np.ones(1)  # the chance of meeting each position of the batch
+    batch = Batch(1, game)
+    for ply in progress_bar(range(game.size), "plies"):
+        seat, moves = ply % 2, []
+        for start, part in _chunks(batch):
+            chances = _chances(policies[seat], part, exact=True)
+            rows, cells = np.nonzero(chances)
+            after = numbers(part[rows].play(cells))
+            share = reach[start + rows] * chances[rows, cells]
+            moves.append((after, share, (start + rows).astype(np.int32), cells.astype(np.int8)))
+            if "XO"[seat] == graded:
+                results = np.where(part.legal, np.sign(move_scores(part)), -1)
+                worse = (chances > 0) & (results < results.max(axis=1, keepdims=True))
+                blunders[seat] += int(worse.any(axis=1).sum())
+        positions[seat] += len(batch)
+        after, share, rows, cells = map(np.concatenate, zip(*moves))
+        _, first, same = np.unique(after, return_index=True, return_inverse=True)
+        rows, cells, reach = rows[first], cells[first], np.bincount(same, share)
+        batch = batch[rows].play(cells)
+        wins[seat] += float(reach[batch.won].sum())
+        draw += float(reach[batch.is_over & ~batch.won].sum())
+        if lines[seat] is None and batch.won.any():
+            lines[seat] = _line([*trail, (rows, cells)], int(batch.won.argmax()))
+        going = ~batch.is_over
+        batch, reach = batch[going], reach[going]
+        trail.append((rows[going], cells[going]))
+        if not len(batch):
+            break
+    return Walk(wins, draw, lines, positions, blunders)
+
+
+def sampled(game: Game, policies: Sequence[Policy], games: int, seed: int) -> list[float]:
+    """The shares of some games that X wins, that are drawn, and that O wins."""
+    game_for(game, *map(need_policy, policies))
+    batch, rng, wins = Batch(games, game), np.random.default_rng(seed), [0, 0]
+    for ply in progress_bar(range(game.size), "plies"):
+        if len(batch):
+            parts = [_chances(policies[ply % 2], part, exact=False) for _, part in _chunks(batch)]
+            batch = batch.play(sample(np.concatenate(parts), rng))
+            wins[ply % 2] += int(batch.won.sum())
+            batch = batch[~batch.is_over]
+    return [wins[0] / games, (games - sum(wins)) / games, wins[1] / games]
+
+
+def _chunks(batch: Batch) -> Iterator[tuple[int, Batch]]:
+    return ((start, batch[start : start + CHUNK]) for start in range(0, len(batch), CHUNK))
+
+
+def _chances(policy: Policy, batch: Batch, exact: bool) -> Array:
+    """A row of probabilities for each position. For an `exact` answer, a policy rolls no dice."""
+    if policy is random_player:
+        rows = batch.legal
+    elif plays_its_values(policy):
+        values = np.where(batch.legal, policy.values_in(batch), -np.inf)
+        rows = values == values.max(axis=1, keepdims=True)
+    else:
+        rows, boards = np.zeros(batch.legal.shape), batch.positions()
+        if exact:
+            steady = steady_answers(policy, boards, lambda _: boards[:100] + boards[:1] * 20)
+        for row, board in zip(rows, boards):
+            answer = steady[board] if exact else choices(policy, board)
+            row[list(answer)] = list(answer.values())
+    return np.asarray(rows / rows.sum(axis=1, keepdims=True))
+
+
+def _line(trail: list[tuple[Array, Array]], row: int) -> list[int]:
+    """The moves that lead to a position. Each ply gives its positions' parents and last moves."""
+    line = []
+    for parents, cells in reversed(trail):
+        line.append(int(cells[row]))
+        row = parents[row]
+    return line[::-1]
