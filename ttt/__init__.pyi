@@ -13,11 +13,13 @@ from .game.graph import positions as positions
 from .game.players import line_player as line_player
 from .game.players import random_player as random_player
 from .game.players import rule_player as rule_player
+from .game.rules import Game as Game
 from .marking.check import check as check
 from .marking.check import hint as hint
 from .marking.check import progress as progress
 from .marking.check import ready as ready
 from .marking.check import solution as solution
+from .search.agent import Search as Search
 from .tabular.methods import TD as TD
 from .tabular.methods import Decay as Decay
 from .tabular.methods import MonteCarlo as MonteCarlo

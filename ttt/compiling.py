@@ -8,6 +8,7 @@ from functools import wraps
 from typing import Any, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+_OPTIONS = {"nogil": True, "error_model": "numpy"}  # no lock, and no test before each division
 
 try:
     from numba import njit, typeof
@@ -43,14 +44,15 @@ def _load(function: Function, types: tuple[Any, ...]) -> Any:
     """Machine code from the cache; failing that, a mended cache; failing that, none at all."""
     for mend in (False, True):
         with suppress(Exception):  # unpickling a damaged file can raise anything
-            cached = njit(cache=True, nogil=True)(function)
+            cached = njit(cache=True, **_OPTIONS)(function)
             if mend:
                 cached.recompile()  # this empties the cache
             cached.compile(types)
             return cached
-    return njit(nogil=True)(function)
+    return njit(**_OPTIONS)(function)
 
 
 def inlined(function: Function) -> Function:
     """Compile into each caller. It may make no array, so it need count no references to any."""
-    return cast(Function, njit(forceinline=True, _nrt=False)(function)) if HAVE_NUMBA else function
+    options = _OPTIONS | {"forceinline": True, "_nrt": False}
+    return cast(Function, njit(**options)(function)) if HAVE_NUMBA else function

@@ -12,16 +12,16 @@ import numpy as np
 
 from ttt.course import DATA, SHIPPED
 from ttt.files.limits import MAX_BYTES, TOO_BIG, read_json
-from ttt.files.network_format import network_bytes, read_network
+from ttt.files.network_format import network_bytes, network_of, read_network
 from ttt.files.options import OPTIONS, Marks, Reading, need_choice
 from ttt.files.plain_tables import read_plain
 from ttt.files.table_format import read_table, table_bytes
 from ttt.files.table_keys import csv_entries
 from ttt.files.writing import user_path, write_whole
-from ttt.game.agent import Agent, Odds, move_values, plays_its_values
+from ttt.game.agent import Agent, Odds, game_for, move_values, plays_its_values
 from ttt.game.policy import Policy, name_of
+from ttt.game.rules import TIC_TAC_TOE
 from ttt.game.tabulate import tabulate
-from ttt.nn.player import Player
 
 _PICKLE = """it is a pickle, which can run code when it is opened, so ttt never reads one.
 If you made it yourself, convert it with these two lines (after `import pickle, ttt`):
@@ -40,10 +40,17 @@ def save(agent: Policy, path: str | os.PathLike[str]) -> None:
     """
     if callable(path):
         raise TypeError("The order is ttt.save(agent, path).")
+    if not (plays_its_values(agent) and network_of(agent)) and game_for(None, agent) != TIC_TAC_TOE:
+        raise ValueError("Of a bigger game's agents, only an nn.Player or its search can be saved.")
     kept = agent if plays_its_values(agent) else Odds(tabulate(agent), name_of(agent))
     try:
-        content = network_bytes(kept) if isinstance(kept, Player) else table_bytes(kept)
-        if not np.allclose(move_values(_read(content, "", Reading())), move_values(kept), 1e-12, 0):
+        player = network_of(kept)
+        content = network_bytes(kept, player) if player else table_bytes(kept)
+        loaded = _read(content, "", Reading())
+        back, own = network_of(loaded) or loaded, player or kept
+        if kept.game == TIC_TAC_TOE and not np.allclose(
+            move_values(back), move_values(own), 1e-12, 0
+        ):
             raise ValueError("its network has been changed. Make a new nn.Player of it")
     except (TypeError, ValueError) as error:
         raise ValueError(

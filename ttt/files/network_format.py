@@ -4,22 +4,33 @@ import json
 import math
 import zipfile
 import zlib
+from dataclasses import asdict
 from io import BytesIO
 from typing import Any
 
 import numpy as np
 
 from ttt.files.limits import MAX_BYTES, TOO_BIG, check_format, read_json
+from ttt.game.agent import Agent
+from ttt.game.rules import Game
 from ttt.nn.layers import Array, Conv, Layer, Linear, Network, ReLU, Tanh, ValueOutput
 from ttt.nn.player import Player
+from ttt.search.agent import Search
 
 FORMAT = 2
+_PLAYS_IN_FORMAT_1: dict[str, Any] = {"outputs": "scores", "game": asdict(Game())}
 _PLAIN: dict[str, type[ReLU | Tanh]] = {"ReLU": ReLU, "Tanh": Tanh, "ValueOutput": ValueOutput}
 _MAX_WIDTH = 4096  # numbers per board in one layer; a player runs on all positions at once
 
 
-def network_bytes(player: Player) -> bytes:
-    """The content of a player's file."""
+def network_of(agent: object) -> Player | None:
+    """The player whose network an agent plays by, alone or as its search's guide."""
+    player = agent.guide if isinstance(agent, Search) else agent
+    return player if isinstance(player, Player) else None
+
+
+def network_bytes(agent: Agent, player: Player) -> bytes:
+    """The content of the file of an agent that plays by `player`'s network."""
     for part in (player.network, *player.network.layers):
         if type(part) not in (Network, Conv, Linear, *_PLAIN.values()):
             raise ValueError(
@@ -27,9 +38,12 @@ def network_bytes(player: Player) -> bytes:
                 "Build it from the layers of ttt.nn"
             )
     layers = [type(layer).__name__ for layer in player.network.layers]
-    header = {"format": 1, "algorithm": "network", "name": player.name, "layers": layers}
-    if player.outputs != "scores" or {"Tanh", "ValueOutput"} & set(layers):
-        header |= {"format": 2, "plays": {"outputs": player.outputs}}
+    header = {"format": 1, "algorithm": "network", "name": agent.name, "layers": layers}
+    plays: dict[str, Any] = {"outputs": player.outputs, "game": asdict(player.game)}
+    if isinstance(agent, Search):
+        plays["search"] = {"simulations": agent.simulations, "c": agent.c, "guide": player.name}
+    if plays != _PLAYS_IN_FORMAT_1 or {"Tanh", "ValueOutput"} & set(layers):
+        header |= {"format": 2, "plays": plays}
     arrays: dict[str, Any] = {"header": np.array(json.dumps(player.record | header))}
     for index, layer in enumerate(player.network.layers):
         arrays |= dict(zip((f"weights_{index}", f"biases_{index}"), layer.weights))
@@ -38,13 +52,15 @@ def network_bytes(player: Player) -> bytes:
     return file.getvalue()
 
 
-def read_network(content: bytes) -> Player:
-    """The player in a file's content."""
+def read_network(content: bytes) -> Agent:
+    """The agent in a file's content."""
     arrays = _read_arrays(content)
     header = read_json(str(arrays["header"]))
     check_format(header["format"], FORMAT)
+    plays = _PLAYS_IN_FORMAT_1 | (header.pop("plays") if header["format"] > 1 else {})
+    game = Game(**plays["game"])
     layers: list[Layer] = []
-    shape: tuple[int, ...] = (3, 3, 3)  # of one board, as it passes through
+    shape: tuple[int, ...] = (game.rows, game.columns, 3)  # of one board, as it passes through
     for index, kind in enumerate(header["layers"]):
         if kind in _PLAIN:
             layers.append(_PLAIN[kind]())
@@ -61,18 +77,23 @@ def read_network(content: bytes) -> Player:
             )
         except ValueError as error:
             raise ValueError(f"layer {index} {error}") from None
-        shape = (3, 3, b.size) if is_conv else (b.size,)
+        shape = (*shape[:2], b.size) if is_conv else (b.size,)
         if math.prod(shape) > _MAX_WIDTH:
             raise ValueError(
-                f"layer {index} is too wide. Use at most {_MAX_WIDTH // 9} filters in a Conv, "
-                f"and {_MAX_WIDTH} outputs in a Linear"
+                f"layer {index} is too wide. Use at most {_MAX_WIDTH // game.size} filters in a "
+                f"Conv, and {_MAX_WIDTH} outputs in a Linear"
             )
         if not all(array.dtype.kind == "f" and np.isfinite(array).all() for array in (w, b)):
             raise ValueError(f"layer {index} holds NaN, or something else that is no finite number")
-    plays = header.pop("plays") if header["format"] > 1 else {}
     record = {k: v for k, v in header.items() if k not in ("format", "algorithm", "name", "layers")}
-    outputs = plays.get("outputs", "scores")
-    return Player(Network(*layers), str(header["name"]), record, outputs=outputs)
+    search = plays.get("search", {})
+    name = str(search["guide"] if search else header["name"])
+    agent: Agent
+    agent = player = Player(Network(*layers), name, record, outputs=plays["outputs"], game=game)
+    if search:
+        agent = Search(search["simulations"], c=search["c"], guide=player)
+        agent.name = str(header["name"])
+    return agent
 
 
 def _read_arrays(content: bytes) -> dict[str, Array]:

@@ -1,0 +1,1 @@
+"""Tree search: by random play-outs, or guided by a network."""

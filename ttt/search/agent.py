@@ -1,0 +1,80 @@
+"""An agent that searches afresh for each move."""
+
+from typing import Any
+
+import numpy as np
+
+from ttt.bars import progress_bar
+from ttt.game.agent import Agent, game_for
+from ttt.game.batch import Array, Batch
+from ttt.game.settings import need_count, need_number
+from ttt.nn.layers import ValueOutput
+from ttt.nn.player import Player
+from ttt.search import puct, uct
+
+MAX_SIMULATIONS = {"play-outs": 8_000_000, "a guide": 100_000}  # for a tree of under 500 MB
+
+
+class Search(Agent):
+    """Monte Carlo tree search. It plays the most visited move, and its values are the visits.
+
+    With no `guide` it plays any game, by UCT with random play-outs, whose dice depend on the seed
+    and the position alone. A `guide` is an `nn.Player` with a value output, for AlphaZero's PUCT.
+    """
+
+    values_are = "its search's visits to"
+
+    def __init__(
+        self, simulations: int = 1000, seed: int = 0, c: float = 1.4, guide: Player | None = None
+    ) -> None:
+        self.simulations = need_count("simulations", simulations, 1)
+        self.seed, self.c = need_count("seed", seed), need_number("c", c, 0, 1000)
+        if guide is not None and not (
+            isinstance(guide, Player) and isinstance(guide.network.layers[-1], ValueOutput)
+        ):
+            raise TypeError(
+                "A guide is an nn.Player whose network ends in nn.ValueOutput, such as "
+                f'ttt.load("alphazero"), and not {guide!r:.60}.'
+            )
+        kind = "a guide" if guide else "play-outs"
+        if self.simulations > MAX_SIMULATIONS[kind]:
+            raise ValueError(
+                f"With {kind}, at most {MAX_SIMULATIONS[kind]:,} simulations fit in memory."
+            )
+        self.guide, self.game = guide, guide.game if guide else None
+        self._known: puct.Opinions | None = None
+        name = f"Search({self.simulations})"
+        super().__init__(None, f"{guide.name} + {name}" if guide else name)
+
+    def values_in(self, batch: Batch) -> Array:
+        """The visits to each move, for a batch of unfinished positions."""
+        if self.guide:
+            return self.run(batch)[0]
+        positions = batch.positions()
+        each = progress_bar(positions, "positions") if len(positions) > 1 else positions
+        return np.array([uct.visits(s, self.simulations, self.c, self.seed) for s in each])
+
+    def run(self, batch: Batch, noise: Any = None) -> tuple[Array, Array]:
+        """With a guide: each move's visits, and each position's mean value over its simulations.
+
+        `noise` has a row of probabilities for each position, which make a quarter of its priors.
+        """
+        if not self.guide:
+            raise TypeError("run needs a guide. Without one, use search.values(position).")
+        game = game_for(batch.game, self)
+        if batch.is_over.any():
+            raise ValueError("Take the finished games out first: batch[~batch.is_over].")
+        if noise is not None and not (
+            np.shape(noise) == batch.legal.shape and np.isfinite(noise).all()
+        ):
+            raise ValueError(f"noise must be finite numbers, in the shape {batch.legal.shape}.")
+        noise = np.zeros((0, game.size)) if noise is None else np.asarray(noise, float)
+        self._known = self._known or puct.Opinions.empty(game.size)
+        with np.errstate(over="ignore"):  # uncompiled, NumPy would remark on the hashing
+            visits, totals = puct.search(
+                batch, self.simulations, self.c, noise, self._known, self.guide.opinions
+            )
+        return visits, totals.sum(axis=1) / self.simulations
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_known": None}
