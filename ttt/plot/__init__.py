@@ -3,6 +3,7 @@
 from ttt.plot.board_figures import backups, boards, game, transition, values
 from ttt.plot.charts import curves, estimates, lines, results, round_robin, visits
 from ttt.plot.network_figures import against, dots, epochs, grids, sweep
+from ttt.plot.search_figures import tree
 
 __all__ = [
     "against",
@@ -19,6 +20,7 @@ __all__ = [
     "round_robin",
     "sweep",
     "transition",
+    "tree",
     "values",
     "visits",
 ]

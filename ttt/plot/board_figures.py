@@ -7,11 +7,14 @@ from typing import Any
 from matplotlib.collections import LineCollection
 from matplotlib.patches import Circle, Rectangle
 
-from ttt.game.board import Board, boards_along, completed_lines, need_board
+from ttt.game.board import Board, boards_along, need_board
 from ttt.game.notation import read_move
 from ttt.game.policy import Policy, choices
+from ttt.game.position import Position, completed_lines, need_position
+from ttt.game.rules import Game
 from ttt.plot import style
 from ttt.plot.style import Picture, label_text, number_text
+from ttt.truth.outcomes import game_of
 
 PITCH = 3.7  # from one board to the next, in squares
 MAX_WIDTH = 9.6  # inches
@@ -36,23 +39,24 @@ class Sheet:
         looks = {"ha": "center", "va": "center", "size": 10.5, **looks}
         self.axes.text(x, y, label_text(text), **looks)
 
-    def fill(self, x: float, y: float, cell: int, **looks: Any) -> None:
+    def fill(self, x: float, y: float, cell: int, columns: int, **looks: Any) -> None:
         """Colour one square of the board at (x, y)."""
-        self.axes.add_artist(Rectangle((x + cell % 3, y + cell // 3), 1, 1, **looks))
+        self.axes.add_artist(Rectangle((x + cell % columns, y + cell // columns), 1, 1, **looks))
 
     def arrow(self, start: tuple[float, float], end: tuple[float, float], bend: float = 0) -> None:
         """Draw an arrow, curved by `bend`."""
         looks = {"arrowstyle": "-|>", "color": "#444", "connectionstyle": f"arc3,rad={bend}"}
         self.axes.annotate("", end, start, arrowprops=looks)
 
-    def board(self, x: float, y: float, board: Board, last: int | None = None) -> None:
+    def board(self, x: float, y: float, board: Position, last: int | None = None) -> None:
         """Draw a board with its top left corner at (x, y), tinting the `last` move."""
+        rows, columns = board.game.rows, board.game.columns
         if last is not None:
-            self.fill(x, y, last, color=style.LAST_MOVE, linewidth=0)
-        grid = [[(x + i, y), (x + i, y + 3)] for i in (1, 2)]
-        grid += [[(x, y + i), (x + 3, y + i)] for i in (1, 2)]
+            self.fill(x, y, last, columns, color=style.LAST_MOVE, linewidth=0)
+        grid = [[(x + i, y), (x + i, y + rows)] for i in range(1, columns)]
+        grid += [[(x, y + i), (x + columns, y + i)] for i in range(1, rows + board.game.gravity)]
         self._strokes(grid, style.GREY, 1.1)
-        centres = [(x + cell % 3 + 0.5, y + cell // 3 + 0.5) for cell in range(9)]
+        centres = [(x + c + 0.5, y + r + 0.5) for r in range(rows) for c in range(columns)]
         pen, r = 6 * self.square, 0.26
         for (cx, cy), mark in zip(centres, board.cells):
             if mark == "X":
@@ -61,7 +65,7 @@ class Sheet:
             elif mark == "O":
                 colour = style.MARK_COLOURS["O"]
                 self.axes.add_artist(Circle((cx, cy), 0.29, fill=False, color=colour, lw=pen))
-        for start, _, end in completed_lines(board.cells):
+        for start, *_, end in completed_lines(board.cells, board.game):
             self._strokes([[centres[start], centres[end]]], "#222222aa", pen)
 
     def numbers(
@@ -71,16 +75,17 @@ class Sheet:
         numbers: Mapping[int, float],
         limits: tuple[float, float],
         digits: int,
+        columns: int = 3,
     ) -> None:
         """Write numbers on the squares of the board at (x, y), on a heat map; the best is bold."""
         low, high = limits
         texts = {cell: number_text(value, digits) for cell, value in numbers.items()}
         for cell, value in numbers.items():
             colour = style.VALUE_COLOURS((value - low) / (high - low) if high > low else 0.5)
-            self.fill(x, y, cell, color=colour, linewidth=0, zorder=0)
+            self.fill(x, y, cell, columns, color=colour, linewidth=0, zorder=0)
             self.text(
-                x + cell % 3 + 0.5,
-                y + cell // 3 + 0.5,
+                x + cell % columns + 0.5,
+                y + cell // columns + 0.5,
                 texts[cell],
                 size=self.square * min(20, 94 / max(map(len, texts.values()))),
                 weight="bold" if value == max(numbers.values()) else "normal",
@@ -91,35 +96,50 @@ class Sheet:
         self.axes.add_collection(strokes, autolim=False)
 
 
-def boards(panels: Iterable[Board] | Mapping[str, Board], title: str = "") -> Picture:
+def boards(panels: Iterable[Position] | Mapping[str, Position], title: str = "") -> Picture:
     """Boards side by side. Give a list, or {caption: board}."""
     pairs = list(panels.items()) if isinstance(panels, Mapping) else [("", b) for b in panels]
-    return _rows_of([(caption, need_board(board), None) for caption, board in pairs], title)
+    return _rows_of([(caption, need_position(board), None) for caption, board in pairs], title)
 
 
-def game(line: Sequence[object], title: str = "", captions: Sequence[str] = ()) -> Picture:
+def game(
+    line: Sequence[object],
+    title: str = "",
+    captions: Sequence[str] = (),
+    *,
+    game: Game | None = None,
+) -> Picture:
     """A game, one board for each move."""
-    cells, after = boards_along(line)
+    cells, after = boards_along(line, game_of(line, game))
     captions = list(captions) or [f"{b.to_move} plays {cell}" for b, cell in zip(after, cells)]
     return _rows_of(list(zip(captions, after[1:], cells)), title)
 
 
-def _rows_of(panels: list[tuple[str, Board, int | None]], title: str) -> Picture:
+def _room_for(shown: Sequence[Position]) -> tuple[int, int]:
+    """The width and height, in squares, that any of these boards fits in."""
+    games = [need_position(board).game for board in shown] or [Game()]
+    return max(game.columns for game in games), max(game.rows for game in games)
+
+
+def _rows_of(panels: list[tuple[str, Position, int | None]], title: str) -> Picture:
     if not panels:
         raise ValueError("There is nothing to draw. Give at least one board or move.")
-    columns = min(len(panels), 9)
+    wide, high = _room_for([board for _, board, _ in panels])
+    columns = min(len(panels), 9, 42 // (wide + 1))
     lines = max(len(str(caption).splitlines()) for caption, _, _ in panels)
-    row_height = 3.2 + lines * (0.55 if columns < 7 else 0.75)
-    sheet = Sheet(columns * PITCH - 0.7, -(-len(panels) // columns) * row_height, title, 0.42)
+    pitch, row_height = wide + 0.7, high + 0.2 + lines * (0.55 if columns * wide < 21 else 0.75)
+    row_height += 0.6 * (len(panels) > columns)
+    sheet = Sheet(columns * pitch - 0.7, -(-len(panels) // columns) * row_height, title, 0.42)
     for index, (caption, board, last) in enumerate(panels):
-        x, y = index % columns * PITCH, index // columns * row_height
+        x, y = index % columns * pitch, index // columns * row_height
         sheet.board(x, y, board, last)
-        sheet.text(x + 1.5, y + 3.2, caption, va="top", size=10.5 if columns < 8 else 9.5)
+        size = 10.5 if columns < 8 else 9.5
+        sheet.text(x + board.game.columns / 2, y + high + 0.2, caption, va="top", size=size)
     return sheet.picture
 
 
 def values(
-    board: Board | Sequence[Board],
+    board: Position | Sequence[Position],
     panels: Mapping[str, Any],
     title: str = "",
     *,
@@ -131,25 +151,28 @@ def values(
     A source is an agent, a {cell: value} dict, or a function from a board to such a dict.
     Colours run from purple at `limits[0]` to green at `limits[1]`.
     """
-    rows = [board] if isinstance(board, Board | str) else board
+    rows: Sequence[Any] = [board] if isinstance(board, Position | str) else list(board)
+    wide, high = _room_for(rows)
     captions = 0.45 + 0.35 * max((str(caption).count("\n") for caption in panels), default=0)
-    sheet = Sheet(len(panels) * 3.5 - 0.5, captions + len(rows) * 3.4 - 0.3, title, 0.6)
+    sheet = Sheet(
+        len(panels) * (wide + 0.5) - 0.5, captions + len(rows) * (high + 0.4) - 0.3, title, 0.6
+    )
     for column, (caption, source) in enumerate(panels.items()):
-        sheet.text(column * 3.5 + 1.5, captions - 0.12, caption, va="bottom")
-        for row, shown in enumerate(map(need_board, rows)):
-            x, y = column * 3.5, captions + row * 3.4
+        sheet.text(column * (wide + 0.5) + wide / 2, captions - 0.12, caption, va="bottom")
+        for row, shown in enumerate(rows):
+            x, y = column * (wide + 0.5), captions + row * (high + 0.4)
             if not isinstance(source, Mapping):
                 numbers = getattr(source, "values", source)(shown)
             else:
                 numbers = source
-            sheet.numbers(x, y, numbers, limits, digits)
+            sheet.numbers(x, y, numbers, limits, digits, shown.game.columns)
             sheet.board(x, y, shown)
     return sheet.picture
 
 
 def transition(board: Board, move: object, opponent: Policy, title: str = "") -> Picture:
     """One step of the environment: a move, each reply, its probability and its reward."""
-    after = board.play(move)
+    after = need_board(board).play(move)
     if after.is_over:
         raise ValueError(f"That move ends the game on {board!r}. Choose one that gets a reply.")
     replies = choices(opponent, after)

@@ -119,7 +119,9 @@ def lines(table: pd.DataFrame, title: str = "", *, ylabel: str = "", log: bool =
         axes.plot(table.index, table[column], color=colour, linewidth=2)[0]
         for column, colour in zip(table, cycle(style.SERIES))
     ]
-    axes.set_yscale("log" if log else "linear")
+    if log:  # straight between 0 and 1, so that a count of 0 can be drawn
+        axes.set_yscale("symlog", linthresh=1, linscale=0.4)
+        axes.yaxis.set_major_formatter("{x:,.0f}")
     _count_axis(axes, table.index.min(), table.index.max())
     dress(axes, str(table.index.name or ""), ylabel)
     labels = map(label_text, table.columns)
