@@ -5,11 +5,14 @@ import numpy as np
 
 from ttt.course import DATA, SHIPPED
 from ttt.files.agents import load
+from ttt.game.agent import game_for
 from ttt.game.board import Board
 from ttt.game.players import random_player, rule_player
 from ttt.game.policy import Policy, sample
+from ttt.game.rules import Game
 from ttt.plot.board_figures import boards
 from ttt.plot.style import Bundle
+from ttt.search.agent import Search
 from ttt.truth.solver import minimax_player
 from ttt.widgets.live import Live, button, close
 from ttt.widgets.match import Match
@@ -17,10 +20,15 @@ from ttt.widgets.play import PlayingBoard
 from ttt.widgets.replay import Replay
 
 YOU = "you"
+_DIFFERENT_GAMES = (
+    '<p role="alert">These two play different games. '
+    "Choose you, random, minimax or search for one seat.</p>"
+)
 _FIXED: dict[str, Policy] = {
     "random": random_player,
     "rules": rule_player,
     "minimax": minimax_player,
+    "search": Search(),
 }
 
 
@@ -68,20 +76,25 @@ class Arena(Live):
 
     def _start(self) -> None:
         x, o = (self._player(menu.value) for menu in self._menus)
-        view: Live
-        if x is None or o is None:
-            match = Match(x or o, "X" if x is None else "O", learn=False, seed=None)
-            view = self._playing = PlayingBoard(match, False, self._large, self._swap)
-        else:
-            board, line, rng = Board(), [], np.random.default_rng()
-            while not board.is_over:
-                line.append(sample(x if board.to_move == "X" else o, board, rng))
-                board = board.play(line[-1])
-            names = {menu.description: menu.value for menu in self._menus}
-            view = Replay(line, {"X": x, "O": o}, names, self._large)
-        earlier, self._stage.children = self._stage.children, [view.widget]
+        # The rule player is a plain function, so it can't say that it plays tic-tac-toe.
+        games = {Game() if p is rule_player else getattr(p, "game", None) for p in (x, o)} - {None}
+        view = widgets.HTML(_DIFFERENT_GAMES) if len(games) > 1 else self._view(x, o).widget
+        earlier, self._stage.children = self._stage.children, [view]
         for widget in earlier:
             close(widget)
+
+    def _view(self, x: Policy | None, o: Policy | None) -> Live:
+        game = game_for(None, x, o)
+        if x is None or o is None:
+            match = Match(x or o, "X" if x is None else "O", False, None, game)
+            self._playing = PlayingBoard(match, False, self._large, self._swap)
+            return self._playing
+        board, line, rng = game.start, [], np.random.default_rng()
+        while not board.is_over:
+            line.append(sample(x if board.to_move == "X" else o, board, rng))
+            board = board.play(line[-1])
+        names = {menu.description: menu.value for menu in self._menus}
+        return Replay(line, {"X": x, "O": o}, names, self._large, game)
 
     def _still(self) -> Bundle:
         return boards([Board()], "Run this cell to pick two players")._repr_mimebundle_()

@@ -5,10 +5,12 @@ if (!window.tttArrows) {
     const grid = event.target.closest?.(".ttt-squares");
     if (!grid || !steps[event.key] || event.altKey || event.ctrlKey || event.metaKey) return;
     const cell = [...grid.children].indexOf(event.target);
-    const [row, column] = [Math.floor(cell / 3), cell % 3].map((place, axis) =>
-      Math.min(Math.max(place + steps[event.key][axis], 0), 2),
+    const columns = getComputedStyle(grid).gridTemplateColumns.split(" ").length;
+    const sizes = [grid.children.length / columns, columns];
+    const [row, column] = [Math.floor(cell / columns), cell % columns].map((place, axis) =>
+      Math.min(Math.max(place + steps[event.key][axis], 0), sizes[axis] - 1),
     );
-    grid.children[3 * row + column].focus();
+    grid.children[columns * row + column].focus();
     event.preventDefault();
     event.stopPropagation(); // or the notebook would move to another cell
   };

@@ -5,9 +5,11 @@ from html import escape
 import ipywidgets as widgets
 
 from ttt.game.agent import Agent, Odds
-from ttt.game.board import Board, completed_lines
 from ttt.game.policy import Policy, PolicyError, choices
+from ttt.game.position import Position, completed_lines
+from ttt.game.rules import Game
 from ttt.plot.style import number_text
+from ttt.truth.big_solver import solvable
 from ttt.truth.solver import minimax
 from ttt.widgets.live import Live
 
@@ -19,6 +21,7 @@ class BoardView(Live):
 
     def __init__(
         self,
+        game: Game,
         squares: list[widgets.Button],
         controls: list[widgets.Widget],
         switch_label: str,
@@ -30,7 +33,11 @@ class BoardView(Live):
         self._thinking.observe(lambda _: self._refresh(), "value")
         self._players = widgets.HTML()
         overlay = widgets.GridBox(squares).add_class("ttt-squares")
+        overlay.layout.grid_template_columns = f"repeat({game.columns}, minmax(0, 1fr))"
         board = widgets.VBox([self._drawing, overlay]).add_class("ttt-board")
+        square = min(76, 480 / game.columns, 400 / game.rows)  # pixels
+        board.layout.min_width = f"{square * game.columns:.0f}px"
+        board.layout.max_width = f"calc(max(400px, 100vh - 270px) * {game.columns / game.rows:.3f})"
         rows = [self._players, self._status, *controls, self._thinking]
         panel = widgets.VBox(
             [*rows, widgets.HBox([self._aside, self._note]).add_class("ttt-notes")]
@@ -48,7 +55,7 @@ class BoardView(Live):
         raise NotImplementedError
 
     def _show(
-        self, board: Board, last: int | None, policy: Policy | None, status: str, error: str = ""
+        self, board: Position, last: int | None, policy: Policy | None, status: str, error: str = ""
     ) -> None:
         thoughts, note = None, ""
         if self._thinking.value and not board.is_over:
@@ -59,7 +66,11 @@ class BoardView(Live):
             usual = Agent if hasattr(policy, "values") else Odds
             kind = getattr(policy, "values_are", usual.values_are)
             numbers = f"Numbers: {kind} each move, its favourites outlined. " if policy else ""
-            note = f"{numbers}Words: the true result for the mover, if both then play perfectly."
+            note = numbers + (
+                "Words: the true result for the mover, if both then play perfectly."
+                if solvable(board.game)
+                else "This game is too big for the true results to be shown."
+            )
         self._drawing.value = board_svg(board, last, thoughts)
         alert = f'<pre class="ttt-error" role="alert">{escape(error)}</pre>' if error else ""
         self._status.value = f'<div class="ttt-status" role="status">{escape(status)}</div>{alert}'
@@ -69,9 +80,11 @@ class BoardView(Live):
 Thoughts = dict[int, tuple[str, str, bool]]  # cell: the policy's number, the truth, is it chosen
 
 
-def thoughts_on(board: Board, policy: Policy | None) -> Thoughts:
+def thoughts_on(board: Position, policy: Policy | None) -> Thoughts:
     """What a policy makes of each move, beside the truth."""
-    truth = {cell: RESULT_WORDS[result] for cell, result in minimax(board).items()}
+    truth = dict.fromkeys(board.moves, "")
+    if solvable(board.game):
+        truth = {cell: RESULT_WORDS[result] for cell, result in minimax(board).items()}
     if policy is None:
         return {cell: ("", word, False) for cell, word in truth.items()}
     chances = choices(policy, board)
@@ -86,9 +99,10 @@ def thoughts_on(board: Board, policy: Policy | None) -> Thoughts:
     return {cell: (texts[cell], word, chances.get(cell) == top) for cell, word in truth.items()}
 
 
-def board_svg(board: Board, last: int | None = None, thoughts: Thoughts | None = None) -> str:
+def board_svg(board: Position, last: int | None = None, thoughts: Thoughts | None = None) -> str:
     """A board as inline SVG, coloured by board.css."""
-    centres = [(cell % 3 * 100 + 50, cell // 3 * 100 + 50) for cell in range(9)]
+    width, height = 100 * board.game.columns, 100 * board.game.rows
+    centres = [(x, y) for y in range(50, height, 100) for x in range(50, width, 100)]
     shapes = []
     for cell, ((x, y), mark) in enumerate(zip(centres, board.cells)):
         number, word, favourite = (thoughts or {}).get(cell, ("", "", False))
@@ -107,10 +121,11 @@ def board_svg(board: Board, last: int | None = None, thoughts: Thoughts | None =
                 f'<text x="{x}" y="{y + 5}" font-size="{size}" font-weight="600">{number}</text>',
                 f'<text x="{x}" y="{y + (31 if number else 7)}" font-size="20">{word}</text>',
             ]
-    for start, _, end in completed_lines(board.cells):
+    for start, *_, end in completed_lines(board.cells, board.game):
         shapes.append(
             '<path class="line" d="M{} {}L{} {}"/>'.format(*centres[start], *centres[end])
         )
     said = [f"{cell}: {' '.join((thoughts or {})[cell][:2]).strip()}" for cell in thoughts or {}]
     label = ", ".join([repr(board), *said])
-    return f'<svg viewBox="0 0 300 300" role="img" aria-label="{label}">{"".join(shapes)}</svg>'
+    frame = f'viewBox="0 0 {width} {height}" role="img" aria-label="{label}"'
+    return f"<svg {frame}>{''.join(shapes)}</svg>"

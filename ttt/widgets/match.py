@@ -4,24 +4,28 @@ from collections import Counter
 
 import numpy as np
 
-from ttt.game.board import OTHER, Board, boards_along
+from ttt.game.board import OTHER
 from ttt.game.policy import Policy, PolicyError, sample
+from ttt.game.position import Position
+from ttt.game.rules import Game
 from ttt.tabular.table import Table
 
 
 class Match:
     """Games between a person in `seat` and `agent`, or between two people if that is None."""
 
-    def __init__(self, agent: Policy | None, seat: str, learn: bool, seed: int | None) -> None:
-        self.agent, self.learn = agent, learn
+    def __init__(
+        self, agent: Policy | None, seat: str, learn: bool, seed: int | None, game: Game
+    ) -> None:
+        self.agent, self.learn, self.game = agent, learn, game
         self.score: Counter[str] = Counter()
         self._rng = np.random.default_rng(seed)
         self.new_game(seat)
 
     @property
-    def board(self) -> Board:
+    def board(self) -> Position:
         """The position now."""
-        return boards_along(self.line)[1][-1]
+        return self.game.after(self.line)
 
     @property
     def result(self) -> str:
@@ -39,7 +43,12 @@ class Match:
         self._reply()
 
     def move(self, cell: int) -> None:
-        """Play the person's move and the reply. An illegal move (a double click) is ignored."""
+        """Play the person's move and the reply. An illegal move (a double click) is ignored.
+
+        With gravity, any cell stands for its column.
+        """
+        if self.game.gravity:
+            cell = next((a for a in self.board.moves if (a - cell) % self.game.columns == 0), -1)
         if cell in self.board.moves and not self._agents_turn():
             self._advance(cell)
             self._reply()

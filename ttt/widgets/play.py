@@ -7,9 +7,11 @@ from textwrap import shorten
 
 import ipywidgets as widgets
 
-from ttt.game.board import OTHER, Board, boards_along, read_seat
-from ttt.game.notation import CELL_NAMES
+from ttt.game.agent import game_for, plays_its_values
+from ttt.game.board import OTHER, boards_along, read_seat
+from ttt.game.notation import cell_name
 from ttt.game.policy import Policy, PolicyError, name_of, need_policy
+from ttt.game.rules import Game
 from ttt.plot.board_figures import Sheet
 from ttt.plot.style import GREY, Bundle
 from ttt.tabular.table import Table
@@ -26,18 +28,20 @@ def play(
     thinking: bool = False,
     large: bool = False,
     seed: int | None = None,
+    game: Game | None = None,
 ) -> "PlayingBoard":
     """A board on which you play `seat` against a policy, or against another person.
 
     With `learn=True` a copy of the agent learns from each game; it is the board's `.agent`.
-    `large=True` suits a projector.
+    `large=True` suits a projector. The `game` is the agent's own, or else tic-tac-toe.
     """
     if learn and not isinstance(policy, Table):
         raise TypeError("learn=True needs a table that can learn: one from ttt.train or ttt.load.")
     agent = None if policy is None else need_policy(policy)
     if learn and isinstance(agent, Table):
         agent.after_game([0, 3, 1, 4, 2], "O")  # so that any compiling is done before a click
-    return PlayingBoard(Match(agent, read_seat(seat), learn, seed), thinking, large)
+    match = Match(agent, read_seat(seat), learn, seed, game_for(game, agent))
+    return PlayingBoard(match, thinking, large)
 
 
 class PlayingBoard(BoardView):
@@ -47,7 +51,9 @@ class PlayingBoard(BoardView):
         self, match: Match, thinking: bool, large: bool, on_swap: Callable[[], None] | None = None
     ) -> None:
         self._match = match
-        self._squares = [button("", partial(self._click, cell)) for cell in range(9)]
+        if plays_its_values(match.agent):
+            match.agent.values(match.game.start)  # any compiling or solving comes before a click
+        self._squares = [button("", partial(self._click, cell)) for cell in range(match.game.size)]
         self._score = widgets.HTML()
         buttons = [
             button("New game", lambda: self._new_game(match.seat)),
@@ -58,7 +64,7 @@ class PlayingBoard(BoardView):
             buttons.append(self._seat_button)
         label = "Show true results" if match.agent is None else "Show its thinking"
         super().__init__(
-            self._squares, [self._score, widgets.HBox(buttons)], label, thinking, large
+            match.game, self._squares, [self._score, widgets.HBox(buttons)], label, thinking, large
         )
         self._refresh()
 
@@ -87,8 +93,10 @@ class PlayingBoard(BoardView):
         match, board = self._match, self._match.board
         last = match.line[-1] if match.line else None
         self._show(board, last, match.agent, self._status_text(), match.error)
-        for square, name, mark in zip(self._squares, CELL_NAMES, board.cells):
-            square.description = f"{name}, {'empty' if mark == '.' else mark}"
+        for cell, (square, mark) in enumerate(zip(self._squares, board.cells)):
+            square.description = (
+                f"{cell_name(cell, match.game)}, {'empty' if mark == '.' else mark}"
+            )
         if match.agent is not None:
             self._name_players({match.seat: "you", OTHER[match.seat]: name_of(match.agent)})
             self._seat_button.description = f"Play as {OTHER[match.seat]}"
@@ -112,7 +120,8 @@ class PlayingBoard(BoardView):
     def _last_decision(self) -> str:
         """The agent replies at once, so what it saw when it chose gets a small board of its own."""
         match = self._match
-        turns = [turn for turn in zip(*boards_along(match.line)) if turn[1].to_move != match.seat]
+        line = zip(*boards_along(match.line, match.game))
+        turns = [turn for turn in line if turn[1].to_move != match.seat]
         if match.agent is not None and turns:
             cell, board = turns[-1]
             with suppress(PolicyError):  # the main board shows it
@@ -123,15 +132,15 @@ class PlayingBoard(BoardView):
 
     def _still(self) -> Bundle:
         """An empty board, and how to bring it to life."""
-        sheet = Sheet(13, 3, "", 0.45)
-        sheet.board(0, 0, Board())
-        for cell in range(9):
-            sheet.text(cell % 3 + 0.5, cell // 3 + 0.5, str(cell), color=GREY)
-        sheet.picture.alt_text = self._title()
-        sheet.text(
-            3.7, 1.1, shorten(self._title(), 36, placeholder="…"), ha="left", size=13, weight="bold"
-        )
-        sheet.text(3.7, 1.9, "Run this cell to play on this board.", ha="left", size=11)
+        game = self._match.game
+        sheet = Sheet(game.columns + 10, max(game.rows, 3), "", 0.45)
+        sheet.board(0, 0, game.start)
+        for cell in game.start.moves:
+            sheet.text(cell % game.columns + 0.5, cell // game.columns + 0.5, cell, color=GREY)
+        sheet.picture.alt_text, x = self._title(), game.columns + 0.7
+        title = shorten(self._title(), 36, placeholder="…")
+        sheet.text(x, 1.1, title, ha="left", size=13, weight="bold")
+        sheet.text(x, 1.9, "Run this cell to play on this board.", ha="left", size=11)
         return sheet.picture._repr_mimebundle_()
 
     def _title(self) -> str:

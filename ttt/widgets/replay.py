@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import ipywidgets as widgets
 
 from ttt.game.board import boards_along, read_seat
-from ttt.game.notation import CELL_NAMES
+from ttt.game.notation import cell_name
 from ttt.game.policy import Policy, PolicyError, choices, name_of, need_policy
-from ttt.plot.board_figures import game
+from ttt.game.rules import Game
+from ttt.plot import board_figures
 from ttt.plot.style import Bundle
-from ttt.truth.outcomes import LosingLine
+from ttt.truth.outcomes import LosingLine, game_of
 from ttt.widgets.board_view import BoardView
 from ttt.widgets.live import button
 
@@ -20,24 +21,25 @@ def replay(
     *,
     seat: str | None = None,
     large: bool = False,
+    game: Game | None = None,
 ) -> "Replay":
     """A board that steps through a line of moves, showing what `policy` thinks on its turns.
 
     Its `seat` is worked out from the line, if that can be done.
     """
     seat = seat or (line.seat if isinstance(line, LosingLine) else None)
-    seats = {read_seat(seat)} if seat else set()
+    seats, game = {read_seat(seat)} if seat else set(), game_of(line, game, policy)
     if policy is not None:
-        seats = seats or _own_seats(need_policy(policy), line)
+        seats = seats or _own_seats(need_policy(policy), line, game)
     own = name_of(need_policy(policy)) if policy is not None else "the policy"
     own = own if len(seats) == 1 else f"may be {own}"
     names = {mark: own if mark in seats else "its opponent" for mark in "XO"} if seats else {}
-    return Replay(line, {} if policy is None else dict.fromkeys(seats, policy), names, large)
+    return Replay(line, {} if policy is None else dict.fromkeys(seats, policy), names, large, game)
 
 
-def _own_seats(policy: Policy, line: Sequence[object] | None) -> set[str]:
+def _own_seats(policy: Policy, line: Sequence[object] | None, game: Game) -> set[str]:
     """The seats in which a policy could have made every move of a line; failing that, both."""
-    turns = zip(*boards_along(line))
+    turns = zip(*boards_along(line, game))
     try:
         others = {board.to_move for cell, board in turns if cell not in choices(policy, board)}
     except PolicyError:  # the board shows it, when the line gets there
@@ -54,14 +56,15 @@ class Replay(BoardView):
         policies: dict[str, Policy],
         names: dict[str, str],
         large: bool,
+        game: Game,
     ) -> None:
-        self._cells, self._boards = boards_along(line)
+        self._cells, self._boards = boards_along(line, game)
         if not self._cells:
             raise ValueError("The line is empty. Give the cells played, such as [4, 0, 8].")
         self._policies, self._step = policies, 0
         buttons = [button("Back", lambda: self._go(-1)), button("Next move", lambda: self._go(1))]
         label = "Show its thinking" if policies else "Show true results"
-        super().__init__([], [widgets.HBox(buttons)], label, thinking=True, large=large)
+        super().__init__(game, [], [widgets.HBox(buttons)], label, thinking=True, large=large)
         if names:
             self._name_players(names)
         self._refresh()
@@ -74,7 +77,7 @@ class Replay(BoardView):
         step, board = self._step, self._boards[self._step]
         if step < len(self._cells):
             cell = self._cells[step]
-            status = f"Next, {board.to_move} plays {cell} ({CELL_NAMES[cell]})."
+            status = f"Next, {board.to_move} plays {cell} ({cell_name(cell, board.game)})."
         elif board.is_over:
             status = f"{board.winner} wins." if board.winner else "A draw."
         else:
@@ -88,7 +91,8 @@ class Replay(BoardView):
 
     def _still(self) -> Bundle:
         """The whole line at once."""
-        return game(self._cells, "Run this cell to step through this game")._repr_mimebundle_()
+        title, game = "Run this cell to step through this game", self._boards[0].game
+        return board_figures.game(self._cells, title, game=game)._repr_mimebundle_()
 
     def __repr__(self) -> str:
         return f"<replay: {self._cells}>"
