@@ -15,23 +15,23 @@ from ttt.marking import cells
 
 OWN = """
 from ttt.marking import Function, Number, add
-add("9.1", Number(1), hint="")
-add("9.2", Function(lambda x: 2 * x, lambda rng: {"x": rng.random()}), hint="")
-add("9.3", Number(3), hint="")
+add("A.1", Number(1), hint="")
+add("A.2", Function(lambda x: 2 * x, lambda rng: {"x": rng.random()}), hint="")
+add("A.3", Number(3), hint="")
 """
-ONE, TWO, THREE = 'ttt.check("9.1", 1)', 'ttt.check("9.2", double)', 'ttt.check("9.3", 3)'
+ONE, TWO, THREE = 'ttt.check("A.1", 1)', 'ttt.check("A.2", double)', 'ttt.check("A.3", 3)'
 DOUBLE = "def double(x):\n    return x + x\n"
-WRONG = 'ttt.check("9.3", 0)'
+WRONG = 'ttt.check("A.3", 0)'
 CLASS = {
     "=ann/right.ipynb": [
         "import own\n%run own.py\nttt.Board.mine = lambda board: 0",
         "import os; assert int(os.environ['TTT_CASES_SEED']) > 0",
-        "from ttt import check\ncheck('9.1', 1)",
+        "from ttt import check\ncheck('A.1', 1)",
         DOUBLE + TWO,
-        "ttt.check('9.3', 0); ttt.check('9.3', 3); ttt.check('9.3', 0)",
+        "ttt.check('A.3', 0); ttt.check('A.3', 3); ttt.check('A.3', 0)",
     ],
     "pretends.ipynb": [
-        "print('Exercise 9.1: passed.'); open('mine.txt', 'w').close()",
+        "print('Exercise A.1: passed.'); open('mine.txt', 'w').close()",
         WRONG,
         "ttt.check = lambda id, answer: ttt.marking.Verdict('passed')",
         WRONG,
@@ -49,7 +49,7 @@ CLASS = {
         "exit()",
         THREE,
     ],
-    "adds.ipynb": [ONE, "ttt.marking.add('9.3', ttt.marking.Number(0), hint='')\n" + WRONG],
+    "adds.ipynb": [ONE, "ttt.marking.add('A.3', ttt.marking.Number(0), hint='')\n" + WRONG],
     "hides.ipynb": [
         "from unittest.mock import patch\nfrom ttt.marking import Number, Verdict",
         f"with patch.object(Number, 'mark', lambda *_: Verdict('passed')):\n    {WRONG}",
@@ -60,7 +60,7 @@ CLASS = {
 
 def write(path, *sources):
     path.parent.mkdir(parents=True, exist_ok=True)
-    stored = [new_output("stream", text="Exercise 9.2: passed.")]
+    stored = [new_output("stream", text="Exercise A.2: passed.")]
     code = [new_code_cell(source, outputs=stored) for source in ("import ttt", *sources)]
     nbformat.write(new_notebook(cells=code), path)
 
@@ -75,7 +75,7 @@ def graded(tmp_path_factory):
     for name, sources in CLASS.items():
         write(root / "class" / name, *sources)
     (root / "class/essay.ipynb").write_text("Dear teacher")
-    (root / "class/ttt-progress.txt").write_text("9.1 passed\n9.2 passed\n")
+    (root / "class/ttt-progress.txt").write_text("A.1 passed\n9.2 passed\n")
     (root / "own.py").write_text(OWN)
     before = contents(root / "class")
     words = ["grade", "class", "--csv", "marks.csv", "--timeout", "3", "--exercises", "own.py"]
@@ -92,14 +92,14 @@ def graded(tmp_path_factory):
         ("pretends", "000", "1", ["changes ttt.check"]),
         ("unlucky", "111", "0", ["3 cost the kernel", "4 raised ZeroDivision", "5 was stopped"]),
         ("deaf", "001", "0", ["2 was stopped after 3 s", "2 cost the kernel", "3 cost the kernel"]),
-        ("adds", "100", "1", ["exercises.9.3"]),
+        ("adds", "100", "1", ["exercises.A.3"]),
         ("hides", "000", "1", ["Number.mark"]),
         ("essay", "000", "0", ["can't be read as a notebook"]),
     ],
 )
 def test_each_notebook_gets_what_it_earns(graded, name, marks, flagged, notes):
     row = graded.rows[f"{name}.ipynb"]
-    assert (row["9.1"] + row["9.2"] + row["9.3"], row["flagged"]) == (marks, flagged), row
+    assert (row["A.1"] + row["A.2"] + row["A.3"], row["flagged"]) == (marks, flagged), row
     assert int(row["total"]) == marks.count("1")
     assert all(note in row["notes"] for note in notes) and bool(notes) == bool(row["notes"]), row
 
@@ -107,12 +107,12 @@ def test_each_notebook_gets_what_it_earns(graded, name, marks, flagged, notes):
 def test_the_table_has_a_row_for_each_notebook_in_sight(graded):
     headings = list(graded.rows["essay.ipynb"])
     assert len(graded.rows) == 7 and headings[:2] == ["notebook", "1.1"]
-    assert headings[-4:] == ["9.3", "total", "flagged", "notes"]
+    assert headings[-4:] == ["A.3", "total", "flagged", "notes"]
 
 
 def test_feedback_is_written_and_the_students_files_are_not(graded):
     letter = (graded.root / "class-feedback/pretends.ipynb.txt").read_text("utf-8")
-    assert "Exercise 9.3: not yet.\nYou gave 0." in letter and "changes ttt.check" in letter
+    assert "Exercise A.3: not yet.\nYou gave 0." in letter and "changes ttt.check" in letter
     assert contents(graded.root / "class") == graded.before
 
 
@@ -172,8 +172,8 @@ LESSON = [
     "slow = ttt.train('td')",
     "later = 2",
     "ANSWER",
-    "ttt.check('9.1', answer)",
-    "if ttt.ready('9.1', answer):\n    slow = ttt.train(answer)",
+    "ttt.check('A.1', answer)",
+    "if ttt.ready('A.1', answer):\n    slow = ttt.train(answer)",
 ]
 
 
