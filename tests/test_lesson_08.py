@@ -1,0 +1,78 @@
+"""What lesson 8 says about its own results."""
+
+import numpy as np
+import pytest
+from lessons import at, run_lesson, with_answer
+
+import ttt
+
+
+@pytest.fixture(scope="module")
+def lesson():
+    return run_lesson("08_tree_search")
+
+
+def test_the_bandit(lesson):
+    means = lesson.mean_payouts(ttt.Board())
+    assert max(means, key=means.get) == 4 and round(means[4] - means[0], 2) == 0.16
+    early, half, late = (at(lesson.regrets, pulls, "regret") for pulls in (5_000, 30_000, 60_000))
+    assert early["ε-greedy"] < early["UCB"] and late["UCB"] < late["ε-greedy"]
+    assert late["UCB"] < 1.25 * half["UCB"] and late["ε-greedy"] > 1.7 * half["ε-greedy"]
+
+
+def test_play_outs_alone_walk_into_the_trap(lesson):
+    assert lesson.endless(lesson.trap) == [2, 6] and not lesson.card.o.unbeatable
+    replies = ttt.minimax(lesson.trap.play(2))
+    assert len(replies) == 5 and sorted(replies.values())[-2:] == [-1, 1]
+
+
+def test_the_tree_that_is_drawn(lesson):
+    root, rng = lesson.Node(ttt.Board("XXO/.O./X..")), np.random.default_rng(1)
+    assert ttt.perfect_player(root.position) == [3]
+    for n in range(1, 17):
+        lesson.simulate(root, rng)
+        assert len(root.children) == min(n, 4)
+    assert root.children[3].visits == max(child.visits for child in root.children.values())
+    drawn = [text.get_text() for text in lesson.draw_tree(16).axes[0].texts]
+    assert sum(" / " in text for text in drawn) > 12 and any(t.endswith("/ 16") for t in drawn)
+
+
+def test_the_visits_leave_the_corners_with_either_simulation(lesson):
+    for seed in range(10):
+        few, many = (ttt.Search(n, seed).values(lesson.trap) for n in (300, 3_000))
+        assert (many[2] + many[6]) / 3_000 < 0.07 < (few[2] + few[6]) / 300
+    yours = with_answer(lesson, "08_tree_search", "8.3").yours
+    assert yours == ttt.Search(3_000).values(lesson.trap)
+
+
+def test_blunders_against_simulations_and_c(lesson):
+    assert at(lesson.usual, 30, "blunders")["UCT"] <= lesson.card.blunders
+    assert sorted(lesson.usual.query("games == 1000").blunders) == [0] * 9 + [1]
+    by_c = lesson.runs.query("simulations == 300").groupby("c").blunders.median()
+    assert by_c[[0.7, 1.4, 3]].max() < 35 and by_c[[0, 100]].min() > 200
+    stuck, even = ([ttt.Search(300, seed, c) for seed in range(3)] for c in (0, 100))
+    assert sorted(search(lesson.trap) for search in stuck) == [[1], [2], [7]]
+    assert all(max(search.values(lesson.trap).values()) < 53 for search in even)
+
+
+def test_the_precomputed_runs_are_of_todays_code(lesson):
+    stored = lesson.runs.query("simulations == 30 and seed == 3").blunders.item()
+    assert ttt.report(ttt.Search(30, seed=3)).blunders == stored
+
+
+def test_it_is_not_perfect_at_connect_four(lesson):
+    assert 0 < lesson.big_card.o.loss < 0.005 and not lesson.tried.unbeatable.any()
+    visits = ttt.Search(2_000).values(lesson.four.start)
+    assert max(visits[15], visits[19]) > 0.9 * max(visits.values())
+
+
+def test_alpha_beta_is_exact_from_a_small_share_of_the_work(lesson):
+    (_, everything), (_, pruned) = lesson.searches.values()
+    assert round(pruned / everything, 2) == 0.03
+    for s in [s for s in ttt.positions() if not s.is_over][::20]:
+        assert lesson.negamax(s)[0] == max(ttt.minimax(s).values())
+
+
+def test_planning_in_a_learned_model(lesson):
+    early, late = (at(lesson.compared, games, "o_loss").tolist() for games in (1_000, 10_000))
+    assert early[0] == pytest.approx(early[1], 0.05) and 0.4 < late[0] / late[1] < 0.65
