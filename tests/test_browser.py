@@ -93,3 +93,17 @@ def test_a_large_board_fits_a_small_projector_beside_the_sidebar(tmp_path):
         assert arena["height"] < room["height"] and board["width"] > 400
         assert panel["y"] == pytest.approx(board["y"], abs=5)
         assert panel["x"] + panel["width"] < room["x"] + room["width"]
+
+
+def test_connect_four_by_mouse_and_keyboard(tmp_path):
+    write_notebook(tmp_path / "four.ipynb", 'import ttt\nttt.play(ttt.load("connect_four"))')
+    with lab_page(tmp_path, "four.ipynb") as page:
+        command(page, "notebook:run-all-cells")
+        squares = page.locator(".ttt-squares button")
+        squares.nth(2).click()
+        page.locator(".ttt-board svg .O").wait_for()
+        assert squares.nth(17).text_content().endswith(", X")
+        drawn, button = (p.nth(17).bounding_box() for p in (page.locator("svg .square"), squares))
+        assert all(drawn[side] == pytest.approx(button[side], abs=4) for side in drawn)
+        page.keyboard.press("ArrowDown")
+        assert page.evaluate("document.activeElement.textContent") == squares.nth(7).text_content()

@@ -183,3 +183,34 @@ def test_an_interrupted_opponent_says_so():
     game = ttt.play(slow)
     press(game, 4)
     assert "It was interrupted" in text(game)
+
+
+FOUR = ttt.Game(4, 5, 4, gravity=True)
+
+
+def test_with_gravity_a_click_anywhere_in_a_column_drops_a_piece():
+    game = ttt.play(game=FOUR)
+    press(game, 2, 17, 7, 12, 2, 0)  # the fifth finds the column full
+    assert "..O../..X../..O../X.X.." in text(game)
+    press(game, 4, 1, 4, 3)
+    assert "X wins." in text(game) and 'class="line"' in text(game)
+
+
+def test_a_big_games_agent_brings_its_own_board_and_the_truth():
+    game = ttt.play(ttt.load("connect_four"), thinking=True)
+    assert re.search(r"15: \d+ loss, 16: \d+ draw", text(game))
+    real = ttt.play(ttt.Search(20), game=ttt.Game(6, 7, 4, gravity=True), thinking=True)
+    press(real, 3)
+    assert "too big" in text(real) and text(real).count('class="O" cx') == 1
+
+
+def test_a_losing_line_knows_its_game():
+    line = ttt.report(first_free, "O", game=ttt.Game(3, 4, 3, gravity=True)).o.losing_line
+    steps = ttt.replay(line, first_free)
+    press(steps, *["Next move"] * len(line))
+    assert "X wins." in text(steps) and 'viewBox="0 0 400 300"' in text(steps)
+
+
+def test_the_arena_says_when_two_players_play_different_games():
+    assert "different games" in text(ttt.arena("td", "connect_four"))
+    assert 'viewBox="0 0 500 400"' in text(ttt.arena("random", "connect_four"))

@@ -13,5 +13,5 @@ SOLUTIONS = _ROOT / "solutions"
 NO_SOLUTIONS = "no-solutions.txt"  # beside or above the notebooks, this file turns ttt.solution off
 PART_ONE = {name: f"{name}.json" for name in ("td", "sarsa", "self_play", "champion")}
 PART_ONE["cnn"] = "cnn.npz"
-PART_TWO = {"dqn": 6, "ppo": 7}  # the lesson that holds each agent's learner
+PART_TWO = {"dqn": 6, "ppo": 7, "alphazero": 9, "connect_four": 9}  # its learner's lesson
 SHIPPED = PART_ONE | {name: f"{name}.npz" for name in PART_TWO}
