@@ -13,12 +13,18 @@ All compiled code lives in this file, because numba's cache notices changes to o
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ttt.compiling import compiled, inlined
 from ttt.game.graph import Flags, Floats, Ints
 
 # A rule is named by a number, since numba can't cache code that is handed a function.
 TD, SARSA, Q_LEARNING, MONTE_CARLO, SHARED_Q = range(5)
+
+# Positions and moves are numbered without a sign. That spares every look-up numba's test for a
+# negative index, which would take a quarter of the loop's time.
+Index = np.uint16
+Indices = NDArray[Index]
 
 
 class Rule(NamedTuple):
@@ -28,16 +34,16 @@ class Rule(NamedTuple):
     gamma: float
     draw: float
     loss: float
-    slot: Ints  # per move
+    slot: Indices  # per move
     bonus: Floats  # per move: a reward for making it
 
 
 class Tree(NamedTuple):
     """The parts of the graph that the loop walks."""
 
-    first_move: Ints
-    source: Ints
-    target: Ints
+    first_move: Indices
+    source: Indices
+    target: Indices
     winner: Ints
 
 
@@ -57,17 +63,17 @@ def play_games(
     `seats[game]` says whether the learner plays X and whether it plays O.
     """
     first_move, _, target, winner = tree
-    line, ties = np.zeros(9, np.intp), np.zeros(9, np.intp)
+    line, ties = np.zeros(9, Index), np.zeros(9, Index)
     explored = np.zeros(9, np.bool_)
     tally = np.zeros(3, np.intp)
     for game in range(len(seats)):
-        position = length = 0
+        position, length = Index(0), 0
         while first_move[position] < first_move[position + 1]:
             first, stop = first_move[position], first_move[position + 1]
             if seats[game, length % 2]:
                 explored[length] = rng.random() < epsilons[game]
                 if explored[length]:
-                    move = first + int(rng.random() * (stop - first))
+                    move = first + Index(rng.random() * (stop - first))
                 else:
                     move = _greedy(table, rule.slot, first, stop, ties, rng.random())
             else:
@@ -82,7 +88,7 @@ def play_games(
 
 @compiled
 def learn_from_game(
-    table: Floats, rule: Rule, tree: Tree, line: Ints, seats: Flags, alpha: float
+    table: Floats, rule: Rule, tree: Tree, line: Indices, seats: Flags, alpha: float
 ) -> None:
     """Train `table` on one finished game that was played elsewhere, without exploring."""
     _learn(table, rule, tree, line, np.zeros(9, np.bool_), seats, alpha)
@@ -90,7 +96,7 @@ def learn_from_game(
 
 @inlined
 def _learn(
-    Q: Floats, rule: Rule, tree: Tree, line: Ints, explored: Flags, seats: Flags, alpha: float
+    Q: Floats, rule: Rule, tree: Tree, line: Indices, explored: Flags, seats: Flags, alpha: float
 ) -> None:
     """Hand a finished game to its rule: the whole of it, or each learning seat's own moves."""
     won = tree.winner[tree.target[line[-1]]] != 0
@@ -112,7 +118,9 @@ def _learn(
 
 
 @inlined
-def _td(V: Floats, rule: Rule, moves: Ints, explored: Flags, result: float, alpha: float) -> None:
+def _td(
+    V: Floats, rule: Rule, moves: Indices, explored: Flags, result: float, alpha: float
+) -> None:
     """V(s) moves towards V(s'), unless s' was reached by exploring."""
     for t in range(len(moves) - 1):
         if not explored[t + 1]:
@@ -121,7 +129,7 @@ def _td(V: Floats, rule: Rule, moves: Ints, explored: Flags, result: float, alph
 
 
 @inlined
-def _sarsa(Q: Floats, rule: Rule, moves: Ints, result: float, alpha: float) -> None:
+def _sarsa(Q: Floats, rule: Rule, moves: Indices, result: float, alpha: float) -> None:
     """Q(s, a) moves towards r + γ Q(s', a')."""
     for t in range(len(moves) - 1):
         _move(Q, rule, moves[t], rule.gamma * Q[rule.slot[moves[t + 1]]], alpha)
@@ -130,7 +138,7 @@ def _sarsa(Q: Floats, rule: Rule, moves: Ints, result: float, alpha: float) -> N
 
 @inlined
 def _q_learning(
-    Q: Floats, rule: Rule, tree: Tree, moves: Ints, result: float, alpha: float
+    Q: Floats, rule: Rule, tree: Tree, moves: Indices, result: float, alpha: float
 ) -> None:
     """Q(s, a) moves towards r + γ max Q(s', ·)."""
     for t in range(len(moves) - 1):
@@ -139,7 +147,7 @@ def _q_learning(
 
 
 @inlined
-def _monte_carlo(Q: Floats, rule: Rule, moves: Ints, result: float, alpha: float) -> None:
+def _monte_carlo(Q: Floats, rule: Rule, moves: Indices, result: float, alpha: float) -> None:
     """Q(s, a) moves towards the return, G = r + γ G'."""
     later = result
     for t in range(len(moves) - 1, -1, -1):
@@ -148,7 +156,9 @@ def _monte_carlo(Q: Floats, rule: Rule, moves: Ints, result: float, alpha: float
 
 
 @inlined
-def _shared_q(Q: Floats, rule: Rule, tree: Tree, line: Ints, result: float, alpha: float) -> None:
+def _shared_q(
+    Q: Floats, rule: Rule, tree: Tree, line: Indices, result: float, alpha: float
+) -> None:
     """Q(s, a) moves towards −γ max Q(the board after a, ·), for both sides, last move first."""
     _move(Q, rule, line[-1], result, alpha)
     for t in range(len(line) - 2, -1, -1):
@@ -167,17 +177,18 @@ def _max(Q: Floats, rule: Rule, tree: Tree, s: int) -> float:
 
 
 @inlined
-def _greedy(table: Floats, slot: Ints, first: int, stop: int, ties: Ints, dice: float) -> int:
+def _greedy(table: Floats, slot: Indices, first: int, stop: int, ties: Indices, dice: float) -> int:
     best = _best(table, slot, first, stop)
     count = 0
     for move in range(first, stop):
         ties[count] = move
         count += table[slot[move]] == best  # no branch for the processor to mispredict
-    return int(ties[int(dice * count)])
+    chosen: int = ties[int(dice * count)]
+    return chosen
 
 
 @inlined
-def _best(table: Floats, slot: Ints, first: int, stop: int) -> float:
+def _best(table: Floats, slot: Indices, first: int, stop: int) -> float:
     best = -np.inf
     for move in range(first, stop):
         best = max(best, table[slot[move]])

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ttt.game.board import OTHER
-from ttt.game.graph import Flags, Floats, Ints, graph, symmetric_positions
+from ttt.game.graph import Flags, Floats, graph, symmetric_positions
 from ttt.game.players import completing_cells
 from ttt.game.policy import Policy, name_of
 from ttt.game.settings import need_count, need_number
@@ -195,21 +195,21 @@ def _blocks() -> Flags:
 
 
 @cache
-def _move_slots(symmetry: bool) -> Ints:
+def _move_slots(symmetry: bool) -> loop.Indices:
     """One table entry for each move, or for each set of symmetric moves."""
     g = graph()
     if not symmetry:
-        return np.arange(len(g.source))
+        return np.arange(len(g.source), dtype=loop.Index)
     images = symmetric_positions()
     pairs = images[:, g.source] * len(g.boards) + images[:, g.target]
-    return np.unique(pairs.min(axis=0), return_inverse=True)[1]
+    return np.unique(pairs.min(axis=0), return_inverse=True)[1].astype(loop.Index)
 
 
 @cache
-def _position_slots(symmetry: bool) -> Ints:
+def _position_slots(symmetry: bool) -> loop.Indices:
     """One table entry for each position that a move leads to."""
     target = graph().target
-    return np.asarray(symmetric_positions().min(axis=0)[target]) if symmetry else target
+    return np.array(symmetric_positions().min(axis=0)[target] if symmetry else target, loop.Index)
 
 
 METHODS: dict[str, type[Method]] = {

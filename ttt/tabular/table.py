@@ -1,13 +1,14 @@
 """An agent whose values were learned, with a record of how."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ttt.game.agent import Agent, move_values
 from ttt.game.board import Board, boards_along, read_seat
-from ttt.game.graph import Floats, Ints, graph
+from ttt.game.graph import Floats, graph
 from ttt.tabular import loop
 from ttt.tabular.methods import method_from, schedule
 
@@ -80,7 +81,7 @@ class Table(Agent):
         return f"<agent: {self.name}, {self.games:,} games>" if self.runs else super().__repr__()
 
 
-def pack(values: Floats, slot: Ints) -> Floats:
+def pack(values: Floats, slot: loop.Indices) -> Floats:
     """The loop's table for these move values. Moves that share an entry but disagree average."""
     table = np.zeros(len(values))
     table[slot] = values
@@ -90,7 +91,9 @@ def pack(values: Floats, slot: Ints) -> Floats:
     return table
 
 
+@cache
 def tree() -> loop.Tree:
     """The graph, as the loop takes it."""
     g = graph()
-    return loop.Tree(g.first_move, g.source, g.target, g.winner)
+    first_move, source, target = (a.astype(loop.Index) for a in (g.first_move, g.source, g.target))
+    return loop.Tree(first_move, source, target, g.winner)
