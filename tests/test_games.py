@@ -236,3 +236,22 @@ def test_the_figures_draw_any_size():
         [axes] = figure.axes
         assert axes.get_xlim()[1] >= 7 and figure._repr_mimebundle_()[0]["image/png"]
     assert sum(int(text.get_text()) for text in axes.texts if text.get_text().isdigit()) == 20
+
+
+@pytest.mark.parametrize(
+    ("slip", "cure"),
+    [
+        (lambda: ttt.Search(guide=ttt.load("connect_four")), r"guide=it\.guide"),
+        (lambda: ttt.Search(100, ttt.load("alphazero")), "guide=network"),
+        (lambda: ttt.report(ttt.Search(), FOUR), "as game="),
+        (lambda: ttt.play(FOUR), "as game="),
+        (lambda: ttt.replay([17, 12]), "give game="),
+        (lambda: ttt.minimax(FOUR), r"game\.start"),
+        (lambda: FOUR.start.play(2), "column 2, give cell 17"),
+        (lambda: ttt.report(ttt.load("dqn").network), r"nn\.Player\(network\)"),
+        (lambda: (n := ttt.load("dqn").network).backward(n.forward(np.eye(27))[:, 0]), "every out"),
+    ],
+)
+def test_a_slip_with_a_game_or_a_network_names_its_cure(slip, cure):
+    with pytest.raises((TypeError, ValueError), match=cure):
+        slip()

@@ -78,6 +78,9 @@ def boards_along(
     """A line's cells, and its positions from the empty one on."""
     if line is None:
         raise ValueError("The line is None. An unbeatable seat has no losing line.")
+    line = list(line)
+    if game == TIC_TAC_TOE and (big := [a for a in line if isinstance(a, int) and a > 9]):
+        raise ValueError(f"There is no cell {big[0]}: cells are 0-8. For another game, give game=.")
     cells = [read_move(move, game) for move in line]
     return cells, list(accumulate(cells, lambda board, cell: board.play(cell), initial=game.start))
 
@@ -85,7 +88,8 @@ def boards_along(
 def read_seat(seat: object, name: str = "seat") -> str:
     """The mark, X or O, that a setting called `name` asks for."""
     if not isinstance(seat, str) or seat.upper() not in OTHER:
-        raise ValueError(f'{name} must be "X" or "O", not {seat!r}.')
+        cure = " A game goes by name, as game=." if isinstance(seat, Game) else ""
+        raise ValueError(f'{name} must be "X" or "O", not {seat!r}.{cure}')
     return seat.upper()
 
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from ttt.game.notation import read_move
 from ttt.game.position import Position, why_not
+from ttt.game.rules import Game
 
 Policy = Callable[[Any], Any]  # of a position
 _FORMS = "Return a cell, a list of equally likely cells, or {cell: probability}."
@@ -47,6 +48,10 @@ def need_policy(policy: object) -> Policy:
             cure = f"For a saved agent, use ttt.load({policy!r})."
         elif isinstance(policy, Mapping):
             cure = "For a table of values, use ttt.load(table)."
+        elif isinstance(policy, Game):
+            cure = "A game goes by name, as game=."
+        elif hasattr(policy, "forward"):
+            cure = "For a network, use nn.Player(network)."
         raise TypeError(f"A policy is a function of the board, not {policy!r:.60}. {cure}")
     return policy
 

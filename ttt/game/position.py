@@ -51,9 +51,12 @@ class Position:
         if self.is_over:
             raise ValueError(f"The game on {self!r} is over. Start another with {self._anew()}.")
         if cell not in self._moves:
+            columns = self.game.columns
+            drop = [a for a in self._moves if self.game.gravity and (a - cell) % columns == 0]
             raise ValueError(
                 f"Cell {cell} ({cell_name(cell, self.game)}) {why_not(self, cell)} on {self!r}. "
                 f"The {'legal' if self.game.gravity else 'free'} cells are {self.moves}."
+                + (f" To play in column {cell % columns}, give cell {drop[0]}." if drop else "")
             )
         return cell
 
@@ -126,6 +129,8 @@ def completed_lines(cells: str, game: Game) -> list[tuple[int, ...]]:
 
 def need_position(position: object) -> Position:
     """The argument itself, if it is a position of any game."""
+    if isinstance(position, Game):
+        raise TypeError(f"Expected a position, and not the whole of {position}. Try game.start.")
     if not isinstance(position, Position):
         raise TypeError(f'Expected a board such as ttt.Board("XX./.O./..."), not {position!r}.')
     return position

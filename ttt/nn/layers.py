@@ -133,6 +133,7 @@ class Network:
 
     def __init__(self, *layers: Layer) -> None:
         self.layers = layers
+        self._shape: tuple[int, ...] | None = None  # of the latest scores
 
     def copy(self) -> "Network":
         """A network with the same weights, which stay as they are when this one learns."""
@@ -153,10 +154,16 @@ class Network:
         with _THREADS.limit(limits=1):
             for layer in self.layers:
                 x = layer.forward(x)
+        self._shape = x.shape
         return x
 
     def backward(self, dy: Array) -> list[Array]:
         """The gradient for each array of `weights`, given that for the latest scores."""
+        if self._shape and np.shape(dy) != self._shape:
+            raise ValueError(
+                f"The latest outputs have the shape {self._shape}, and this gradient "
+                f"{np.shape(dy)}. Give an entry for every output, with 0 where nothing is asked."
+            )
         with _THREADS.limit(limits=1):
             for layer in reversed(self.layers):
                 dy = layer.backward(dy)

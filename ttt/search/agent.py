@@ -27,6 +27,10 @@ class Search(Agent):
     def __init__(
         self, simulations: int = 1000, seed: int = 0, c: float = 1.4, guide: Player | None = None
     ) -> None:
+        if isinstance(simulations, Agent) or isinstance(seed, Agent):
+            raise TypeError("A guide goes by name: ttt.Search(100, guide=network).")
+        if isinstance(guide, Search) and guide.guide:
+            raise TypeError(f"{guide.name} is a search already. Give its network: guide=it.guide.")
         self.simulations = need_count("simulations", simulations, 1)
         self.seed, self.c = need_count("seed", seed), need_number("c", c, 0, 1000)
         if guide is not None and not (

@@ -36,7 +36,10 @@ def play(
     `large=True` suits a projector. The `game` is the agent's own, or else tic-tac-toe.
     """
     if learn and not isinstance(policy, Table):
-        raise TypeError("learn=True needs a table that can learn: one from ttt.train or ttt.load.")
+        raise TypeError(
+            'learn=True needs a table that can learn, such as ttt.load("td") or ttt.train("td"). '
+            "A network or a search doesn't learn from play: leave learn out."
+        )
     agent = None if policy is None else need_policy(policy)
     if learn and isinstance(agent, Table):
         agent.after_game([0, 3, 1, 4, 2], "O")  # so that any compiling is done before a click
