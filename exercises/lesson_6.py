@@ -9,7 +9,7 @@ from ttt.marking import Challenge, Function, Number, Verdict, add
 
 from .common import NO_DISCOUNT, PAST_THE_END, Rng, pick, tenths
 from .lesson_4 import NO_SIGN, WORST_REPLY
-from .steps import Recorder, check_step, lookup
+from .steps import DRIFT, Recorder, check_step, lookup
 
 add(
     "6.1",
@@ -91,7 +91,8 @@ add(
 )
 
 NEVER_RENEWED = "Your frozen copy is never renewed, so the targets would come from an untrained network for ever."
-ALIAS = "Your frozen weights change at every step. `frozen = weights` gives one array a second name: make a copy."
+SECOND_NAME = "`frozen = weights` gives one array a second name: make a copy."
+ALIAS = f"Your frozen weights change at every step. {SECOND_NAME}"
 
 
 def _seen(renewed: Callable[[int, int], int]) -> Callable[..., Any]:
@@ -112,10 +113,10 @@ add(
         {
             NEVER_RENEWED: _seen(lambda n, every: 0),
             ALIAS: _seen(lambda n, every: n),
-            f"Once it has been renewed, it follows every step. {ALIAS}": _seen(
+            f"Once it has been renewed, your copy follows every step. {SECOND_NAME}": _seen(
                 lambda n, every: n * (n >= every)
             ),
-            f"Until it is first renewed, it follows every step. {ALIAS}": _seen(
+            f"Until it is first renewed, your copy follows every step. {SECOND_NAME}": _seen(
                 lambda n, every: n if n < every else n - n % every
             ),
             "You renew before the step's change is made. Renew after it.": _seen(
@@ -135,18 +136,26 @@ OTHERS_TO_ZERO = "You pull the moves that weren't played towards 0. Give them th
 NO_CHANGE = (
     "Your gradient is 0. If `wanted = q`, the two are one array, and always equal: use `q.copy()`."
 )
-ERROR_SIGN = "The step is right, but δ is the target minus the value, and you return the opposite."
+EVERY_ROW = "`wanted[:, a] = y` writes each target into every row. Pair the rows with their cells: `wanted[np.arange(len(a)), a]`."
+ERROR_SIGN = "δ is the target minus the value, and you return the opposite."
+TOO_LATE = "your errors are from after it. Use the `q` that you had before `adam.step`."
+
+
+def _in_every_row(q: Any, played: Any, y: Any) -> Any:
+    wanted = q.copy()
+    wanted[:, played.argmax(axis=1)] = y[:, 0]
+    return q - wanted
 
 
 def _stepped(
     future: Callable[..., Any] = lambda frozen, live, legal, g: -g * _best(frozen, legal),
     errors: Callable[..., Any] = lambda q, played, y: played * (q - y),
-    told: int = 1,
+    told: Callable[..., Any] = lambda q, played, y: (played * (y - q)).sum(axis=1),
 ) -> Callable[..., Any]:
     def step(q: Any, a: Any, r: Any, frozen: Any, live: Any, legal: Any, gamma: float) -> Any:
         y, played = r + future(frozen, live, legal, gamma), np.eye(q.shape[1])[a]
         gradient = errors(q, played, y[:, None]) / len(q)
-        return {"gradient for q": gradient, "δ": told * (y - (q * played).sum(axis=1))}
+        return {"gradient for q": gradient, "δ": told(q, played, y[:, None])}
 
     return step
 
@@ -186,7 +195,21 @@ _STEP = Function(
         "You step uphill. `nn.squared_error` takes the outputs first, and then the targets.": _stepped(
             errors=lambda q, played, y: played * (y - q)
         ),
-        ERROR_SIGN: _stepped(told=-1),
+        EVERY_ROW: _stepped(errors=_in_every_row),
+        **{
+            f"The step is right, but {why}": _stepped(told=told)
+            for why, told in {
+                ERROR_SIGN: lambda q, played, y: (played * (q - y)).sum(axis=1),
+                TOO_LATE: lambda q, played, y: (played * (y - q - DRIFT)).sum(axis=1),
+                "you return the size of δ. Keep its sign: the loop takes `abs` itself.": lambda q, played, y: (
+                    abs(played * (y - q)).sum(axis=1)
+                ),
+                "you return an error for every cell. Return one for each step, at the cell played.": lambda q, played, y: (
+                    played * (y - q)
+                ),
+                "you return nothing. Return the errors δ.": lambda q, played, y: None,
+            }.items()
+        },
     },
     {
         "a game is over": lambda legal_after, **_: not legal_after.any(axis=1).all(),
@@ -199,7 +222,8 @@ _STEP = Function(
 def _whole_step(answer: Any, rng: Rng) -> Verdict:
     def run(q: Any, a: Any, r: Any, frozen: Any, live: Any, legal: Any, gamma: float) -> Any:
         x, x_after = np.split(np.eye(2 * len(q)), 2)
-        network, adam = lookup(q, live), Recorder()
+        network = lookup(q, live)
+        adam = Recorder(network)
         delta = answer(network, lookup(-q, frozen), adam, x, a, r, x_after, legal, gamma)
         return ... if delta is ... else {"gradient for q": adam.for_rows(len(q)), "δ": delta}
 
@@ -255,6 +279,9 @@ add(
             ),
             "Your choice can fall on a taken cell.": lambda q, frozen, legal: (
                 frozen[np.arange(len(q)), q.argmax(axis=1)] * legal.any(axis=1)
+            ),
+            TIMES_MASK: lambda q, frozen, legal: (
+                frozen[np.arange(len(q)), (q * legal).argmax(axis=1)] * legal.any(axis=1)
             ),
             PAST_THE_END: lambda q, frozen, legal: frozen[
                 np.arange(len(q)), np.where(legal, q, -np.inf).argmax(axis=1)

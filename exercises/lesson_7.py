@@ -82,6 +82,9 @@ add(
         },
         {
             NO_SPREAD: lambda G: (G - G.mean()) / G.std(),
+            "What you add to the spread is big enough to change the answer. Add something tiny, such as 1e-8.": lambda G: (
+                (G - G.mean()) / (G.std() + 1e-3)
+            ),
             "You don't divide by the spread.": lambda G: G - G.mean(),
             "You don't take off the mean, so there is no baseline.": lambda G: G / (G.std() or 1),
             "When the spread is 0 you return G itself. A batch of nothing but wins has no better move: give zeros.": lambda G: (
@@ -106,19 +109,19 @@ ONLY_PLAYED = (
     "You change only the played move's score. The others move too, by minus their probabilities."
 )
 NO_MASK = "Your softmax includes the taken cells. Pass `legal` to it."
-SUMMED = "You add up the moves' gradients. Take their mean: divide by the number of moves."
+SUMMED = "You add up the moves' gradients. Take their mean: divide by the number of rows, `len(a)`."
 
 
 def _stepped(
     actor: Callable[..., Any] = lambda played, pi, G, v: -(G - v) * (played - pi),
     critic: Callable[..., Any] = lambda G, v: v - G,
     masked: bool = True,
-    mean: bool = True,
+    count: Callable[[Any], Any] = len,
 ) -> Callable[..., Any]:
     def step(scores: Any, v: Any, legal: Any, a: Any, G: Any) -> Any:
         pi, played = nn.softmax(scores, legal if masked else None), np.eye(scores.shape[1])[a]
         gradient = np.column_stack([actor(played, pi, G[:, None], v[:, None]), critic(G, v)])
-        return {"gradient for the outputs": gradient / (len(a) if mean else 1)}
+        return {"gradient for the outputs": gradient / count(legal)}
 
     return step
 
@@ -154,7 +157,16 @@ _STEP = Function(
         NO_CRITIC: _stepped(critic=lambda G, v: 0 * v),
         CRITIC_SIGN: _stepped(critic=lambda G, v: G - v),
         NO_MASK: _stepped(masked=False),
-        SUMMED: _stepped(mean=False),
+        SUMMED: _stepped(count=lambda legal: 1),
+        **{
+            f"You divide by the number of {what}. Divide by the number of rows, `len(a)`.": _stepped(
+                count=count
+            )
+            for what, count in {
+                "cells": lambda legal: 9,
+                "legal moves on each board": lambda legal: legal.sum(axis=1, keepdims=True),
+            }.items()
+        },
     },
     {
         "a cell is taken": lambda legal, **_: not legal.all(),
@@ -169,8 +181,8 @@ def _whole_step(answer: Any, rng: Rng) -> Verdict:
             """With taken cells added, up to nine, as an answer may count on nine."""
             return np.pad(rows, ((0, 0), (0, 9 - rows.shape[1])))
 
-        cells, adam = scores.shape[1], Recorder()
         network = lookup(np.column_stack([widened(scores) - 99 * ~widened(legal | True), v]))
+        cells, adam = scores.shape[1], Recorder(network)
         if answer(network, adam, np.eye(len(a)), widened(legal), a, G) is ...:
             return ...
         return {"gradient for the outputs": adam.for_rows(len(a))[:, [*range(cells), 9]]}

@@ -10,7 +10,7 @@ from typing import Any
 from ttt import Board
 from ttt.marking import Challenge, Function, Number, Verdict, add
 
-from .common import NOT_A_FUNCTION, Rng, boards_of, not_yet, paid, pick, random_game, tenths
+from .common import NOT_A_FUNCTION, Rng, boards_of, not_yet, paid, pick, random_game
 
 add(
     "8.1",
@@ -50,7 +50,7 @@ def _mover_into(path: list[Board], s: Board) -> str:
 
 def _path(rng: Rng) -> dict[str, Any]:
     boards = boards_of(random_game(rng))
-    start = pick(range(len(boards) - 1), rng)
+    start = pick(range(1, len(boards) - 1), rng)
     return {"path": boards[start : start + pick((2, 2, 3, 4), rng)], "winner": boards[-1].winner}
 
 
@@ -85,9 +85,11 @@ add(
 Line = tuple[int, ...]
 Tree = dict[Line, tuple[Any, int, float]]  # by the moves to a node: its position, visits and total
 ONE_PATH = "Each node on one path, from the root to the new node, should gain exactly one visit, and no other node any."
-ONE_NODE = "A simulation adds exactly one node, for an untried move, unless its path ends at a finished game."
+ONE_NODE = "A simulation adds exactly one node, for an untried move, unless its path ends at a finished game. Keep selecting, in a loop, until you get to one or the other."
 TOO_DEEP = "You go on down from a node that still has an untried move. Stop there, and expand."
 ONE_VIEW = "Every node on the path gets the same result, so both players would help one of them. The sign must change at each step."
+NOTHING = "Nothing in the tree changed. Even a path that ends at a finished game is backed up: it just has nothing to expand."
+REPLACED = "You put a new node in the place of one that was there. Go on down until a node has an untried move, and expand only such a move."
 NO_PLAY_OUT = "A new node only ever gets 0, unless its game is over. Play the game out from there."
 
 
@@ -125,7 +127,11 @@ def _fault(before: Tree, after: Tree, c: float) -> str:
     gains = {line: after[line][1] - before.get(line, blank)[1] for line in after}
     leaf = max([*new, *(line for line in gains if gains[line])], key=len, default=())
     path = [leaf[:depth] for depth in range(len(leaf) + 1)]
-    if len(new) > 1 or not (new or after[leaf][0].is_over) or not before.keys() <= after.keys():
+    if not before.keys() <= after.keys() or min(gains.values()) < 0:
+        return REPLACED
+    if not new and not any(gains.values()):
+        return NOTHING
+    if len(new) > 1 or not (new or after[leaf][0].is_over):
         return ONE_NODE
     if new and after[leaf][0] != before[leaf[:-1]][0].play(leaf[-1]):
         return "The new child's position isn't the one that its move leads to."
@@ -138,7 +144,7 @@ def _fault(before: Tree, after: Tree, c: float) -> str:
     s = after[leaf][0]
     possible = {paid(end, _mover_into([], s)) for end in _endings(s)}
     if any(credits) and possible == {0}:
-        return DRAW_AS_WIN
+        return f"{DRAW_AS_WIN} (`play_out` gives a position: its `.winner` is None for a draw.)"
     if any(credits) and len(set(credits)) == 1:
         return ONE_VIEW
     if any(a != -b for a, b in pairwise(credits)):
@@ -147,7 +153,10 @@ def _fault(before: Tree, after: Tree, c: float) -> str:
         return ""
     if credits[-1] == 0 and not s.is_over:
         return "You give the new node 0, though no game from there is a draw. Play the game out, and use its winner."
-    return f"At {s!r} you add {credits[-1]:+g}, which no game from there can give the player who moved into it."
+    return (
+        f"At {s!r} you add {credits[-1]:+g}, which no game from there can give the player who moved into it. "
+        "Is the sign the wrong way round? Do you play out from this new node, and not from its parent?"
+    )
 
 
 def _whole_simulation(answer: Any, rng: Rng) -> Verdict:
@@ -189,7 +198,9 @@ BY_MEAN = "You choose the best mean. A move with a few lucky play-outs can have 
 def _children(rng: Rng) -> dict[str, Any]:
     cells = sorted(rng.permutation(9)[: pick((2, 2, 3, 4), rng)].tolist())
     visits = rng.permutation([2, 5, 10, 20, 40, 90]).tolist()
-    return {"visits": dict(zip(cells, visits)), "means": {a: tenths(rng) for a in cells}}
+    # As in a real search, a much visited move has a fair mean, and only a rare one is far from it.
+    means = [round(0.4 + rng.uniform(-1, 0.8) / math.sqrt(n), 2) for n in visits]
+    return {"visits": dict(zip(cells, visits)), "means": dict(zip(cells, means))}
 
 
 add(
@@ -202,6 +213,9 @@ add(
                 n, key=lambda a: q[a] + 1.4 * math.sqrt(math.log(sum(n.values())) / n[a])
             ),
             BY_MEAN: lambda n, q: max(q, key=q.get),
+            "You return the move's place in the list. Return the move itself: the key.": lambda n, q: (
+                list(n.values()).index(max(n.values()))
+            ),
             "You return the number of visits. Return the move.": lambda n, q: max(n.values()),
             "You return the highest cell. Compare the visits, with `key=`.": lambda n, q: max(n),
         },

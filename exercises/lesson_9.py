@@ -43,7 +43,7 @@ add(
     hint="What do the legal moves' probabilities add up to, and what should they?",
 )
 
-ROOT_OF_ZERO = "At a new node the children's visits add up to 0, so every bonus is 0 and the priors are ignored. Count the node's own first visit too: N is their sum plus 1."
+ROOT_OF_ZERO = "At a new node the children's visits add up to 0, so every bonus is 0, or next to it, and the priors have no say. Count the node's own first visit too: N is their sum plus 1."
 
 
 def _choice(

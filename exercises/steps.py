@@ -18,6 +18,7 @@ STALE = (
     "`network.forward`, so make that call last, on `x`."
 )
 NOT_FINITE = "Your gradient is NaN or infinite. Look for the log of 0, or the max of no legal move."
+DRIFT = 0.05
 STAND_IN = "To keep this short, the check's boards have only a few cells, and it sets the networks' outputs by hand."
 
 
@@ -32,13 +33,18 @@ def lookup(*outputs: Any) -> nn.Network:
 
 
 class Recorder:
-    """Stands in for Adam, and keeps the gradients that it is given."""
+    """Stands in for Adam, and keeps the gradients that it is given.
 
-    def __init__(self) -> None:
+    Each step adds `DRIFT` to the network's outputs, so that those read too late can be told apart.
+    """
+
+    def __init__(self, network: nn.Network) -> None:
+        self._biases = network.weights[1]
         self.steps: list[Any] = []
 
     def step(self, gradients: list[Any]) -> None:
         self.steps.append(gradients[0])
+        self._biases += DRIFT
 
     def for_rows(self, count: int) -> Any:
         """The gradient for a `lookup`'s first outputs, which alone should have one."""

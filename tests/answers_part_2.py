@@ -24,7 +24,9 @@ def q_step(network, frozen, adam, x, a, r, x_after, legal, gamma, bug=""):
     delta = r + (gamma if bug == "sign" else -gamma) * best - (q * played).sum(axis=1)
     for _ in range({"never": 0, "twice": 2}.get(bug, 1)):
         adam.step(network.backward(-played * delta[:, None] / len(a)))
-    return -delta if bug == "error" else delta
+    if bug == "late":
+        return delta + ((q - network.forward(x)) * played).sum(axis=1)
+    return {"error": -delta, "size": abs(delta), "silent": None}.get(bug, delta)
 
 
 def frozen_list(changes, every, renew=True):
@@ -38,7 +40,9 @@ def policy_step(network, adam, x, legal, a, G, bug=""):
     weight = G if bug == "baseline" else G - v
     actor = nn.cross_entropy(scores, np.eye(9)[a], None if bug == "mask" else legal)[1]
     gradient = np.c_[actor * weight[:, None], nn.squared_error(v, G)[1]]
-    adam.step(network.backward({"down": -1, "sum": len(a)}.get(bug, 1) * gradient))
+    adam.step(
+        network.backward({"down": -1, "sum": len(a), "cells": len(a) / 9}.get(bug, 1) * gradient)
+    )
 
 
 def ppo_objective(ratio, A, clip):
@@ -122,12 +126,17 @@ WRONG = [
     ("6.4", partial(q_step, bug="never"), steps.NO_STEP),
     ("6.4", partial(q_step, bug="twice"), steps.MANY_STEPS),
     ("6.4", partial(q_step, bug="error"), lesson_6.ERROR_SIGN),
+    ("6.4", partial(q_step, bug="late"), lesson_6.TOO_LATE),
+    ("6.4", partial(q_step, bug="size"), "Keep its sign"),
+    ("6.4", partial(q_step, bug="silent"), "you return nothing"),
     ("6.5", 1, "2γw"),
     ("6.6", lambda q, frozen, legal: best_by_rows(frozen, legal), "plain DQN"),
     ("7.1", 0, "other moves change too"),
     ("7.2", lambda rs, g: [np.polyval(rs[::-1], g)] * len(rs), lesson_7.FIRST_RETURN),
     ("7.2", lambda rs, g: np.cumsum(rs[::-1])[::-1], common.NO_DISCOUNT),
     ("7.3", lambda G: (G - np.mean(G)) / np.std(G), lesson_7.NO_SPREAD),
+    ("7.3", lambda G: (G - np.mean(G)) / (np.std(G) + 0.001), "something tiny"),
+    ("7.4", partial(policy_step, bug="cells"), "number of cells"),
     ("7.4", partial(policy_step, bug="down"), lesson_7.DOWNHILL),
     ("7.4", partial(policy_step, bug="baseline"), lesson_7.NO_BASELINE),
     ("7.4", partial(policy_step, bug="mask"), lesson_7.NO_MASK),
@@ -144,6 +153,8 @@ WRONG = [
     ("8.3", partial(tree_step, bug="root"), lesson_8.ONE_PATH),
     ("8.3", partial(tree_step, bug="greedy"), "highest upper bound"),
     ("8.3", partial(tree_step, bug="no play-out"), "Play the game out"),
+    ("8.3", lambda root, rng, c: None, lesson_8.NOTHING),
+    ("8.4", lambda visits, means: int(np.argmax(list(visits.values()))), "place in the list"),
     ("8.4", lambda visits, means: max(means, key=means.get), lesson_8.BY_MEAN),
     ("9.1", lambda p, legal: np.where(legal, p, 0), lesson_9.NOT_RESCALED),
     ("9.2", partial(puct, first=0), lesson_9.ROOT_OF_ZERO),
