@@ -35,11 +35,13 @@ def curves(
     ylim: tuple[float, float] | None = None,
     stages: Mapping[str, int] | None = None,
     xlabel: str = "training games",
+    log: Collection[str] | None = None,
 ) -> Picture:
     """Learning curves from `ttt.experiment`, a panel for each column: median and middle 80%.
 
     `exact` draws known values as dashed lines: {column: {label: value}}.
     `stages` marks where each part of a course of training begins: {label: games}.
+    `log` names the columns to draw on a logarithmic axis. Without it, "games" is, if it spans far.
     """
     columns = [columns] if isinstance(columns, str) else columns
     if missing := [name for name in ("method", "seed", "games", *columns) if name not in runs]:
@@ -52,7 +54,10 @@ def curves(
         for label, games in (stages or {}).items():
             axes.axvline(games, color=style.GREY, linewidth=1)
             axes.text(games, 1.01, label_text(label), size=10, transform=axes.get_xaxis_transform())
-        _count_axis(axes, 0 if stages else runs["games"].min(), runs["games"].max())
+        straight = stages or (log is not None and "games" not in log)
+        _count_axis(axes, 0 if straight else runs["games"].min(), runs["games"].max())
+        if column in (log or ()):
+            _log_counts(axes)
         dress(axes, xlabel, SHARES.get(column, column))
         if ylim:
             axes.set_ylim(ylim)
@@ -111,6 +116,13 @@ def _count_axis(axes: Axes, low: float, high: float) -> None:
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
 
 
+def _log_counts(axes: Axes) -> None:
+    """An upright log axis that is straight between 0 and 1, so that a count of 0 can be drawn."""
+    axes.set_yscale("symlog", linthresh=1, linscale=0.4)
+    axes.yaxis.set_major_formatter("{x:,.0f}")
+    axes.autoscale(axis="y")
+
+
 def lines(table: pd.DataFrame, title: str = "", *, ylabel: str = "", log: bool = False) -> Picture:
     """A line for each column of a table, against its index. `log` is for the upright axis."""
     picture = Picture(7.6, 3.9, title)
@@ -119,9 +131,8 @@ def lines(table: pd.DataFrame, title: str = "", *, ylabel: str = "", log: bool =
         axes.plot(table.index, table[column], color=colour, linewidth=2)[0]
         for column, colour in zip(table, cycle(style.SERIES))
     ]
-    if log:  # straight between 0 and 1, so that a count of 0 can be drawn
-        axes.set_yscale("symlog", linthresh=1, linscale=0.4)
-        axes.yaxis.set_major_formatter("{x:,.0f}")
+    if log:
+        _log_counts(axes)
     _count_axis(axes, table.index.min(), table.index.max())
     dress(axes, str(table.index.name or ""), ylabel)
     labels = map(label_text, table.columns)
