@@ -29,7 +29,7 @@ def parts_run(job: Row) -> list[Row]:
         if played in (1_000, 2_500) or played % 5_000 == 0:
             error = abs(network.forward(lesson.planes)[lesson.legal] - lesson.exact).mean()
             row = {"games": played, **graded(nn.Player(network, outputs="values"))}
-            rows.append(row | {"mean error": error, "overestimate": lesson.overestimate(network)})
+            rows.append(row | {"mean error": error} | lesson.overestimates(network))
 
     lesson.dqn(seed=job["seed"], watch=watch, **VARIANTS[job["method"]])
     return rows

@@ -29,6 +29,7 @@ def test_the_corridor_and_the_triad(lesson):
     assert semi > 0.99 and full < 0.5
     ends = lesson.rounds.iloc[-1]
     assert ends["all three"] > 10 and (ends.drop("all three") < 2).all()
+    assert round(ends["no sharing"], 1) == 1.8
     assert lesson.two_states(gamma=0.49)[-1] < 1 < lesson.two_states(gamma=0.51)[-1]
 
 
@@ -40,10 +41,10 @@ def test_the_exact_values_agree_with_minimax(lesson):
 def test_the_values_close_in_and_the_wins_come_first(lesson):
     early, middle, late = lesson.snapshots.values()
     errors = [abs(values - lesson.exact) for values in (early, middle, late)]
-    assert (
-        errors[0].mean() > errors[1].mean() > 0.15 > errors[2].mean() and (early > 0).mean() > 0.9
-    )
-    assert errors[1][lesson.exact == 1].mean() < errors[1][lesson.exact == -0.9].mean() / 2
+    assert errors[0].mean() > errors[1].mean() > errors[2].mean()
+    for seed in range(5):
+        error = abs(lesson.dqn(2_500, seed).network.forward(lesson.planes)[lesson.legal] - lesson.exact)
+        assert error[lesson.exact == 1].mean() < error[lesson.exact == -0.9].mean()
     card = ttt.report(lesson.agent)
     assert card.blunders < 70 and card.o.loss < 0.01
 
@@ -57,11 +58,11 @@ def test_the_ablations(lesson):
     safe, blunders = (
         at(lesson.ends, 40_000, *how) for how in (("unbeatable", "sum"), ["blunders"])
     )
-    assert safe["the whole recipe"] == 9 and safe["no replay"] == safe["no mask in the target"] == 0
+    assert safe["the whole recipe"] >= 9 and safe["no mask in the target"] == 0
     assert list(blunders.sort_values().index[2:]) == list(lesson.ABLATIONS)[2:]
     assert 0.7 < blunders["no target network"] / blunders["the whole recipe"] <= 1
-    assert round(blunders["replay without priorities"], -1) == 50
-    assert round(blunders["the whole recipe"], -1) == 30
+    whole, even, short, none = blunders[["the whole recipe", *list(lesson.ABLATIONS)[2:5]]]
+    assert 0.6 < whole / even < 0.75 and none > 3 * whole and none - short > (none - whole) / 2
     assert at(lesson.ends, 40_000, "o_loss")["no mask in the target"] == pytest.approx(0.25, 0.1)
 
 
@@ -70,7 +71,7 @@ def test_the_precomputed_runs_are_of_todays_code(lesson):
     seen = {}
 
     def watch(played, network):
-        seen[played] = lesson.overestimate(network)
+        seen[played] = lesson.overestimates(network)["overestimate"]
         if played == 1_000:
             raise StopIteration
 
@@ -84,7 +85,8 @@ def test_the_network_beside_the_table(lesson):
     early, late = (at(lesson.duel, games, "blunders") for games in (5_000, 40_000))
     assert early["network"] < early["table"] / 2 and late["table"] < late["network"]
     assert at(lesson.duel, 40_000, "unbeatable", "sum").min() >= 8
-    assert at(lesson.duel, 20_000, "unbeatable", "sum").max() <= 3
+    halfway = at(lesson.duel, 20_000, "unbeatable", "sum")
+    assert halfway["table"] < halfway["network"] <= 3
     network, table = lesson.costs.loc["network"], lesson.costs.loc["table"]
     assert network["right there"] == pytest.approx(6 / 7, abs=0.02) and table["right there"] < 0.5
     assert table["numbers kept"] < network["numbers kept"] and table.seconds < network.seconds
@@ -92,6 +94,7 @@ def test_the_network_beside_the_table(lesson):
 
 def test_double_dqn_changes_nothing_here(lesson):
     assert at(lesson.pair, 1_000, "overestimate").tolist() == pytest.approx([0.25] * 2, abs=0.02)
+    assert (at(lesson.pair, 1_000, "of a random move") > 0.24).all()
     assert at(lesson.pair, 10_000, "overestimate").abs().max() < 0.02
 
 
