@@ -88,6 +88,9 @@ def test_fine_tuning_wins_more_and_loses_the_proof(lesson):
     wins, safe = by_games.o_win.median(), by_games.unbeatable.sum()
     assert round(wins[0], 2) == 0.88 and wins[20_000] == pytest.approx(lesson.ceiling, abs=0.003)
     assert (safe[0], safe[2_500], safe[20_000]) == (10, 5, 3)
+    ends = lesson.tuned.query("games == 20000")
+    assert np.ptp(ends.groupby("unbeatable").o_win.median()) < 0.002
+    assert round(lesson.tuned.query("not unbeatable").o_loss.median(), 3) == 1 / 500
     start, cnn = lesson.fine_tune(0), ttt.load("cnn")
     assert all(start(s) == cnn(s) for s in lesson.boards[:500])
     assert ttt.report(lesson.fine_tune(1_000)).o.win > 0.85
