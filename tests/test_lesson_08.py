@@ -34,7 +34,7 @@ def test_the_tree_that_is_drawn(lesson):
         assert len(root.children) == min(n, 4)
     assert root.children[3].visits == max(child.visits for child in root.children.values())
     drawn = [text.get_text() for text in lesson.draw_tree(16).axes[0].texts]
-    assert sum(" / " in text for text in drawn) > 12 and any(t.endswith("/ 16") for t in drawn)
+    assert sum(" in " in text for text in drawn) > 12 and any(t.endswith("in 16") for t in drawn)
 
 
 def test_the_visits_leave_the_corners_with_either_simulation(lesson):
@@ -46,7 +46,7 @@ def test_the_visits_leave_the_corners_with_either_simulation(lesson):
 
 
 def test_blunders_against_simulations_and_c(lesson):
-    assert at(lesson.usual, 30, "blunders")["UCT"] <= lesson.card.blunders
+    assert lesson.usual.query("games == 100").blunders.max() < lesson.card.blunders
     assert sorted(lesson.usual.query("games == 1000").blunders) == [0] * 9 + [1]
     by_c = lesson.runs.query("simulations == 300").groupby("c").blunders.median()
     assert by_c[[0.7, 1.4, 3]].max() < 35 and by_c[[0, 100]].min() > 200

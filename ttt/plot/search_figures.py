@@ -37,7 +37,7 @@ def tree(
             ends = [x + middle, x_child + middle], [y + game.rows + 1.3, y_child - 0.2]
             sheet.axes.plot(*ends, color=style.SERIES[0] if taken else "#bbb", lw=1 + 2 * taken)
             sheet.board(x_child, y_child, child.position, move)
-        words = f"{node.total:+g} / {node.visits}".replace("-", "−").replace("+0 ", "0 ")
+        words = f"{node.total:+g} in {node.visits}".replace("-", "−").replace("+0 ", "0 ")
         bold = {"color": style.SERIES[0], "weight": "bold"} if node in path else {}
         sheet.text(x + middle, y + game.rows + 0.7, words, size=size, **bold)
     sheet.board(*corners[root], root.position)
