@@ -48,7 +48,7 @@ def test_the_four_players_of_connect_four(lesson):
     assert (chance.o_win, chance.x_win) == pytest.approx((0.33, 0.42), abs=0.01)
     assert table > 0.65 and network < 0.005 and both < min(network, search) / 2
     searcher = ttt.Search(48, guide=lesson.student)
-    assert 13 < len(lesson.self_play(searcher, 200, np.random.default_rng(0))[0]) / 200 < 19
+    assert 15 < len(lesson.self_play(searcher, 200, np.random.default_rng(0))[0]) / 200 < 19
 
 
 def test_the_line_that_is_shown_beats_the_agent(lesson):
@@ -57,6 +57,11 @@ def test_the_line_that_is_shown_beats_the_agent(lesson):
         assert s.to_move == lesson.your_seat or a in agent(s)
         s = s.play(a)
     assert s.winner == lesson.your_seat
+
+
+def test_on_the_real_board_a_guide_helps_once_it_has_trained(lesson):
+    none, untrained, trained = (outcome.x_win for outcome in lesson.shares.values())
+    assert untrained < none < trained
 
 
 def test_the_five_seeds(lesson):
