@@ -43,7 +43,9 @@ def test_the_values_close_in_and_the_wins_come_first(lesson):
     errors = [abs(values - lesson.exact) for values in (early, middle, late)]
     assert errors[0].mean() > errors[1].mean() > errors[2].mean()
     for seed in range(5):
-        error = abs(lesson.dqn(2_500, seed).network.forward(lesson.planes)[lesson.legal] - lesson.exact)
+        error = abs(
+            lesson.dqn(2_500, seed).network.forward(lesson.planes)[lesson.legal] - lesson.exact
+        )
         assert error[lesson.exact == 1].mean() < error[lesson.exact == -0.9].mean()
     card = ttt.report(lesson.agent)
     assert card.blunders < 70 and card.o.loss < 0.01
