@@ -1,8 +1,8 @@
+import gc
 import re
 
 import ipywidgets as widgets
 import pytest
-from ipywidgets.widgets.widget import _instances
 
 import ttt
 
@@ -158,10 +158,14 @@ def test_the_arenas_menus_follow_the_board_and_the_score_stays():
 
 def test_starting_again_or_redrawing_leaves_no_widgets_behind():
     arena, live = ttt.arena(), ttt.sliders(lambda cell: ttt.plot.game([cell]), cell=range(3))
-    before = len(_instances)
+
+    def count():
+        return sum(isinstance(w, widgets.Widget) and bool(w.comm) for w in gc.get_objects())
+
+    before = count()
     press(arena, "Start again", "Start again")
     parts(live, widgets.SelectionSlider)[0].value = 2
-    assert len(_instances) == before
+    assert count() == before > 0
 
 
 def test_a_replay_says_which_side_is_the_policy():

@@ -1,1 +1,3 @@
 """Boards and sliders that answer the mouse."""
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"

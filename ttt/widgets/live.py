@@ -8,6 +8,7 @@ from importlib.resources import files
 import ipywidgets as widgets
 
 from ttt.plot.style import Bundle
+from ttt.widgets import WIDGET_VIEW
 
 STOPPED = (
     "The kernel has stopped: select this cell, choose Run > Run All Above Selected Cell, "
@@ -28,7 +29,9 @@ class Live:
 
     def _repr_mimebundle_(self, **_: object) -> Bundle:
         data, metadata = self._still()
-        return self.widget._repr_mimebundle_() | data | {"text/plain": repr(self)}, metadata
+        # Spelled out, since a widget of ipywidgets 7, which Colab has, can't give its own view.
+        view = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
+        return {WIDGET_VIEW: view} | data | {"text/plain": repr(self)}, metadata
 
 
 @cache
