@@ -4,7 +4,7 @@ from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the folders inside the package; a checkout keeps them beside it.
-IN_CHECKOUT = not (_PACKAGE / "notebooks").is_dir()
+IN_CHECKOUT = not (_PACKAGE / "data").is_dir()
 _ROOT = _PACKAGE.parent if IN_CHECKOUT else _PACKAGE
 NOTEBOOKS = _ROOT / "notebooks"
 DATA = _ROOT / "data"

@@ -3,20 +3,23 @@
 import json
 import os
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from ttt.bars import BAR
 from ttt.cli.answers import first_answer
+from ttt.cli.hosted import WHEEL, host
 from ttt.course import IN_CHECKOUT, NO_SOLUTIONS, NOTEBOOKS
 from ttt.files.writing import write_whole
 from ttt.marking.cells import code_cells
-
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+from ttt.widgets import WIDGET_VIEW
 
 
 def lesson_folder(folder: Path | None) -> Path:
     """A folder that holds the lessons. Missing ones are copied in; none is overwritten."""
+    if not NOTEBOOKS.is_dir():
+        raise FileNotFoundError("This copy of ttt has no lessons. Open those that came beside it.")
     if folder is None and IN_CHECKOUT:
         return NOTEBOOKS
     folder = (folder or Path("ttt-course")).resolve()
@@ -41,8 +44,10 @@ def _is_missing(copy: Path, lesson: Path) -> bool:
     return there != whole and whole.startswith(there)
 
 
-def hand_out(folder: Path, solutions: bool, outputs: bool) -> Path:
+def hand_out(folder: Path, solutions: bool, outputs: bool, hosted: bool = False) -> Path:
     """A copy of the lessons with blank exercises, and with only the help that is asked for."""
+    if hosted and folder.resolve() == NOTEBOOKS:
+        raise FileExistsError(f"{folder} holds the course's own lessons. Name a new folder.")
     cleared = {}
     for lesson in sorted(NOTEBOOKS.glob("*.ipynb")):
         copy = folder / lesson.name
@@ -66,6 +71,8 @@ def hand_out(folder: Path, solutions: bool, outputs: bool) -> Path:
     if not solutions:
         note = "While this file is here, ttt.solution is turned off. Checks and hints still work.\n"
         write_whole(folder / NO_SOLUTIONS, note.encode())
+    if hosted or (folder / WHEEL).exists():  # an earlier wheel may have the solutions in it
+        host(folder)
     return folder
 
 
@@ -109,6 +116,8 @@ def keep_pictures(model: dict[str, Any], **_: object) -> None:
 
 def open_lab(folder: Path | None, flags: list[str]) -> None:
     """Run JupyterLab in this process until it is shut down."""
+    if not find_spec("jupyterlab"):
+        raise OSError("JupyterLab isn't installed. Get it with: pip install jupyterlab")
     from jupyter_server.serverapp import ServerApp
     from jupyterlab.labapp import LabApp
 

@@ -16,8 +16,12 @@ from ttt.files.options import OPTIONS
 from ttt.files.writing import need_writable, user_path, write_whole
 from ttt.truth.card import side_by_side
 
-# What a copy to hand out can go without, and how to say that it does.
-_LEFT_OUT = {"solutions": "ttt.solution turned off", "outputs": "outputs cleared"}
+# The flags that make a copy to hand out, and what each gives it.
+_HAND_OUT = {
+    "--no-solutions": "ttt.solution turned off",
+    "--no-outputs": "outputs cleared",
+    "--hosted": "a wheel that their first cell installs, for Colab or JupyterHub",
+}
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -51,12 +55,11 @@ def _parser() -> argparse.ArgumentParser:
     lab = commands.add_parser(
         "lab",
         help="open the course in JupyterLab",
-        usage="ttt lab [--no-solutions] [--no-outputs] [DIR] [jupyter lab's own flags]",
+        usage="ttt lab [--no-solutions] [--no-outputs] [--hosted] [DIR] [jupyter lab's own flags]",
     )
     lab.add_argument("DIR", nargs="?", help="a folder to copy the lessons to; edits there are kept")
-    for part in _LEFT_OUT:
-        meaning = f"only make a copy to hand out, without {part}"
-        lab.add_argument(f"--no-{part}", action="store_true", help=meaning)
+    for flag, gives in _HAND_OUT.items():
+        lab.add_argument(flag, action="store_true", help=f"only make a hand-out, with {gives}")
 
     train = commands.add_parser("train", help="train a named agent from nothing, and grade it")
     train.add_argument("name", metavar="NAME", help=f"one of {', '.join(PART_ONE)}")
@@ -97,7 +100,7 @@ def _lab(words: list[str]) -> int:
     # Not left to argparse, which would take the value of a Jupyter flag for the folder.
     from ttt.cli.lab import hand_out, open_lab
 
-    flags = {f"--no-{part}": done for part, done in _LEFT_OUT.items() if f"--no-{part}" in words}
+    flags = {flag: gives for flag, gives in _HAND_OUT.items() if flag in words}
     words = [word for word in words if word not in flags]
     folder = user_path(words.pop(0)) if words and not words[0].startswith("-") else None
     if not flags:
@@ -107,7 +110,8 @@ def _lab(words: list[str]) -> int:
             f"To make a copy to hand out, name just a folder: ttt lab {' '.join(flags)} DIR"
         )
     else:
-        folder = hand_out(folder, "--no-solutions" not in flags, "--no-outputs" not in flags)
+        no_solutions, no_outputs, hosted = (flag in flags for flag in _HAND_OUT)
+        folder = hand_out(folder, not no_solutions, not no_outputs, hosted)
         print(f"The lessons are in {folder}, with {' and '.join(flags.values())}.")
     return 0
 
