@@ -15,12 +15,29 @@ CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update
 
 
 @contextmanager
-def lab_page(folder, notebook, height=900):
-    """A browser page on `notebook` in `folder`, with an idle kernel."""
+def chromium_browser():
     api = pytest.importorskip("playwright.sync_api", reason="needs: uv sync --group browser")
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if not chromium:
         pytest.skip("needs Chromium on the PATH")
+    with api.sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
+
+
+@contextmanager
+def lab_page(folder, notebook, height=900):
+    """A browser page on `notebook` in `folder`, with an idle kernel."""
+    with chromium_browser() as browser, _lab(folder) as info:
+        page = browser.new_page(viewport={"width": 1280, "height": height})
+        page.set_default_timeout(90_000)
+        page.goto(f"{info['url']}lab/tree/{notebook}?token={info['token']}")
+        wait_until_idle(page)
+        yield page
+        page.close()
+
+
+@contextmanager
+def _lab(folder):
     home = folder / ".jupyter"
     names = ("JUPYTER_RUNTIME_DIR", "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR")
     flags = ["--no-browser", "--expose-app-in-browser", "--LabApp.news_url=None"]
@@ -38,14 +55,7 @@ def lab_page(folder, notebook, height=900):
     try:
         info = _server_info(home, server)
         assert info["token"] and info["hostname"] in ("localhost", "127.0.0.1")
-        with api.sync_playwright() as playwright:
-            browser = playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
-            page = browser.new_page(viewport={"width": 1280, "height": height})
-            page.set_default_timeout(90_000)
-            page.goto(f"{info['url']}lab/tree/{notebook}?token={info['token']}")
-            wait_until_idle(page)
-            yield page
-            browser.close()
+        yield info
     finally:
         server.terminate()
         server.wait(30)

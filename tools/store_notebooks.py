@@ -32,6 +32,7 @@ def store(path: Path) -> None:
     """Execute one notebook in place. If a cell fails, the file stays as it was."""
     notebook = nbformat.read(path, as_version=4)
     client = NotebookClient(notebook, record_timing=False, coalesce_streams=True)
+    client.extra_arguments = ["--ext=tools.website.boards"]  # keeps the boards for the website
     client.execute(cwd=str(path.parent))
     notebook.metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
     keep_pictures({"type": "notebook", "content": notebook})

@@ -63,10 +63,7 @@ class BoardView(Live):
                 thoughts = thoughts_on(board, policy)
             except PolicyError as problem:
                 error = error or str(problem)
-            usual = Agent if hasattr(policy, "values") else Odds
-            kind = getattr(policy, "values_are", usual.values_are)
-            numbers = f"Numbers: {kind} each move, its favourites outlined. " if policy else ""
-            note = numbers + (
+            note = (numbers_are(policy) if policy else "") + (
                 "Words: the true result for the mover, if both then play perfectly."
                 if solvable(board.game)
                 else "This game is too big for the true results to be shown."
@@ -75,6 +72,13 @@ class BoardView(Live):
         alert = f'<pre class="ttt-error" role="alert">{escape(error)}</pre>' if error else ""
         self._status.value = f'<div class="ttt-status" role="status">{escape(status)}</div>{alert}'
         self._note.value = f'<div class="ttt-note">{note}</div>'
+
+
+def numbers_are(policy: Policy) -> str:
+    """A sentence that says what a policy's numbers on the board mean."""
+    usual = Agent if hasattr(policy, "values") else Odds
+    kind = getattr(policy, "values_are", usual.values_are)
+    return f"Numbers: {kind} each move, its favourites outlined. "
 
 
 Thoughts = dict[int, tuple[str, str, bool]]  # cell: the policy's number, the truth, is it chosen

@@ -61,7 +61,7 @@ class Replay(BoardView):
         self._cells, self._boards = boards_along(line, game)
         if not self._cells:
             raise ValueError("The line is empty. Give the cells played, such as [4, 0, 8].")
-        self._policies, self._step = policies, 0
+        self._policies, self._names, self._step = policies, names, 0
         buttons = [button("Back", lambda: self._go(-1)), button("Next move", lambda: self._go(1))]
         label = "Show its thinking" if policies else "Show true results"
         super().__init__(game, [], [widgets.HBox(buttons)], label, thinking=True, large=large)

@@ -1,0 +1,27 @@
+"""Sphinx's settings. tools/build_site.py copies this file in beside the pages."""
+
+project = html_title = "A first course in reinforcement learning"
+extensions = ["myst_nb"]
+exclude_patterns = ["static"]
+
+nb_execution_mode = "off"
+myst_enable_extensions = ["dollarmath"]
+myst_heading_anchors = 4
+highlight_language = "none"
+
+mathjax_path = "mathjax.js"
+mathjax4_config = {"options": {"enableMenu": False}}  # its menu can load parts from the internet
+
+html_theme = "sphinx_book_theme"
+html_context = {"default_mode": "auto"}
+html_static_path = ["static"]
+html_css_files = ["board.css", "site.css"]
+html_js_files = ["arrows.js", *((name, {"defer": "defer"}) for name in ("game.js", "board.js"))]
+html_copy_source = html_show_copyright = html_use_index = False
+html_theme_options = {
+    "navbar_persistent": [],  # or there are two search boxes
+    "use_download_button": False,
+    "use_fullscreen_button": False,
+    "footer_content_items": [],
+    "show_toc_level": 2,
+}

@@ -1,0 +1,100 @@
+"""Turn a stored lesson into the notebook that its web page is made from."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell
+
+import ttt
+from tools.website.boards import KEY, Shelf
+from ttt.cli.hosted import WHEEL
+
+PREDICT = re.compile(r"\*\*Predict\b")
+_SECTION = re.compile(r"#+ |---")
+_NOTEBOOK_ONLY = re.compile(r'<span class="notebook-only">.*?</span>')
+_OFFER = """<p class="ttt-offer">The code on this page has been run for you. To change it, and to do
+the exercises, get <a href="../download/{lesson}" download>this lesson's notebook</a> and
+<a href="../download/{wheel}" download>the course's wheel</a>, and
+<a href="../index.html#run-the-lessons">open them in Colab or Jupyter</a>.</p>"""
+_PICTURE = """<p class="ttt-caption">This is a picture. To {use},
+<a href="../index.html#run-the-lessons">run the notebook</a>.</p>"""
+
+
+def lesson_page(path: Path, shelf: Shelf) -> Any:
+    """The lesson, with boards that play, answers that are folded, and hints in place of checks."""
+    notebook = nbformat.read(path, as_version=4)
+    cells = [cell for cell in notebook.cells if "notebook-only" not in _tags(cell)]
+    title, _, opening = cells[0].source.partition("\n\n")
+    cells[0].source = f"{title}\n\n{_OFFER.format(lesson=path.name, wheel=WHEEL)}\n\n{opening}"
+    notebook.cells = [part for cell in _folded(cells) for part in _shown(cell, shelf, path)]
+    return notebook
+
+
+def _tags(cell: NotebookNode) -> list[str]:
+    return list(cell.metadata.get("tags", []))
+
+
+def _markdown(*paragraphs: str) -> Any:
+    return new_markdown_cell("\n\n".join(paragraphs))
+
+
+def _folded(cells: list[NotebookNode]) -> Iterator[NotebookNode]:
+    """After a Predict, fold the code that follows, and then the text, up to a heading or a Predict.
+
+    A cell tagged `question` belongs to the Predict, and stays in view.
+    """
+    asked = is_open = False
+    for cell in cells:
+        if asked and "question" not in _tags(cell):
+            yield _markdown('<details class="ttt-answer"><summary>Show the answer</summary>')
+            asked, is_open = False, True
+        if cell.cell_type != "markdown":
+            yield cell
+            continue
+        rest = _NOTEBOOK_ONLY.sub("", cell.source).split("\n\n")
+        if is_open:
+            answer = []
+            while rest and not (_SECTION.match(rest[0]) or PREDICT.search(rest[0])):
+                answer.append(rest.pop(0))
+            yield _markdown(*answer, "</details>")
+        yield _markdown(*rest)
+        asked, is_open = any(map(PREDICT.search, rest)), False
+    if is_open:
+        yield _markdown("</details>")
+
+
+def _shown(cell: NotebookNode, shelf: Shelf, path: Path) -> Iterator[NotebookNode]:
+    """A cell, and whatever goes under it on the page."""
+    if cell.cell_type != "code":
+        yield cell
+        return
+    exercise = re.search(r'ttt\.check\("([\d.]+)"', cell.source)
+    if exercise or "ttt.ready(" in cell.source:
+        cell.outputs = []  # they would only say that the exercise is blank
+    below = []
+    for output in list(cell.outputs):
+        if "image/png" not in output.get("data", {}):
+            continue
+        text, spec = output.data["text/plain"], output.metadata.pop(KEY, None)
+        if not spec and text.startswith(("<board", "<replay", "<arena")):
+            raise ValueError(
+                f"{path.name} has lost its boards. Run tools/store_notebooks.py on it."
+            )
+        if spec and spec["kind"] != "picture":
+            cell.outputs.remove(output)
+            below.append(f"<div>{shelf.tag(spec)}This board needs JavaScript.</ttt-board></div>")
+            continue
+        looks = output.metadata.pop("image/png")
+        cell.metadata["mystnb"] = {"image": {"alt": looks["alt"], "width": f"{looks['width']}px"}}
+        if spec or text.startswith("<sliders"):
+            below.append(_PICTURE.format(use="use the board" if spec else "move its sliders"))
+    if exercise:
+        hint = repr(ttt.hint(exercise[1]))
+        below += ['<details class="ttt-hint"><summary>Show a hint</summary>', hint, "</details>"]
+    yield cell
+    if below:
+        yield _markdown(*below)
