@@ -46,53 +46,57 @@ class Watched(NotebookClient):
 
 
 def lessons() -> Rows:
-    """All five lessons, starting from an empty numba cache."""
-    total = 0.0
+    """All the lessons in order, starting from an empty numba cache."""
+    paths = sorted(NOTEBOOKS.glob("*.ipynb"))
+    env = {key: value for key, value in os.environ.items() if "_NUM_THREADS" not in key}
     with TemporaryDirectory() as cache:
-        env = {key: value for key, value in os.environ.items() if "_NUM_THREADS" not in key}
-        for path in sorted(NOTEBOOKS.glob("*.ipynb")):
-            client, started = Watched(nbformat.read(path, 4)), time.perf_counter()
-            client.execute(env=env | {"NUMBA_CACHE_DIR": cache})
-            took = time.perf_counter() - started
-            total += took
-            yield (
-                path.stem,
-                f"{took:.0f} s, silent for {client.silence:.1f} s, {client.memory / 1e6:.0f} MB",
-            )
-    yield "all five lessons", f"{total:.0f} s"
+        for part, members in (("part I", paths[:5]), ("part II", paths[5:])):
+            total = 0.0
+            for path in members:
+                client, started = Watched(nbformat.read(path, 4)), time.perf_counter()
+                client.execute(env=env | {"NUMBA_CACHE_DIR": cache})
+                took = time.perf_counter() - started
+                total += took
+                silence, memory = client.silence, client.memory / 1e6
+                yield path.stem, f"{took:.0f} s, silent for {silence:.1f} s, {memory:.0f} MB"
+            yield part, f"{total:.0f} s"
 
 
 def browser() -> Rows:
     """A click on each shipped agent's board, and the lessons' own sliders, in Chromium."""
+    boards = {name: f"ttt.play(ttt.load({name!r}), thinking=True)" for name in SHIPPED}
+    for name, took in zip(boards, _in_the_page(["import ttt"], list(boards.values()))):
+        yield f"click to reply, {name}", f"{took:.0f} ms"
+    for path in sorted(NOTEBOOKS.glob("*.ipynb")):
+        cells = [cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+        if sliders := [cell for cell in cells if "ttt.sliders(" in cell]:
+            times = _in_the_page(cells[: cells.index(sliders[-1])], sliders)
+            yield f"sliders, {path.stem}", ", ".join(f"{took:.0f} ms" for took in times)
+
+
+def _in_the_page(set_up: list[str], cells: list[str]) -> list[float]:
+    """The median time that each cell's board or slider takes to answer, in milliseconds."""
     import playwright  # noqa: F401 (so that its absence is reported)
 
     sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
     from jupyter import command, lab_page, write_notebook
 
-    boards = [f"ttt.play(ttt.load({name!r}))" for name in SHIPPED]
-    sliders, set_up = {}, ["import pandas as pd, ttt"]
-    for path in sorted(NOTEBOOKS.glob("*.ipynb")):
-        for cell in nbformat.read(path, 4).cells:
-            if "ttt.sliders(" in cell.source:
-                sliders[path.stem] = cell.source
-            elif path.stem == "03_sarsa" and cell.cell_type == "code":  # its slider needs these
-                names = ("checkpoints =", "ceiling =", "exact =")
-                set_up += [line for line in cell.source.splitlines() if line.startswith(names)]
-    sources = ["\n".join(set_up), *boards, *sliders.values()]
+    medians = []
     with TemporaryDirectory() as folder:
-        write_notebook(Path(folder) / "timing.ipynb", *sources)
-        with lab_page(Path(folder), "timing.ipynb", height=4000) as page:
+        write_notebook(Path(folder) / "timing.ipynb", f"exec({chr(10).join(set_up)!r})", *cells)
+        with lab_page(Path(folder), "timing.ipynb", height=9000) as page:
             command(page, "notebook:run-all-cells")
-            page.locator(".widget-image").nth(len(sliders) - 1).wait_for()
-            for index, name in enumerate([*SHIPPED, *sliders], start=1):
+            page.locator(".ttt-live").nth(len(cells) - 1).wait_for()
+            for index, cell in enumerate(cells, start=1):
                 selector, times = f'.jp-Cell[data-windowed-list-index="{index}"]', []
-                for action in ["click"] * 6 if name in SHIPPED else ["ArrowLeft", "ArrowRight"] * 3:
+                slides = "ttt.sliders(" in cell
+                for action in ["ArrowRight", "ArrowLeft"] * 3 if slides else ["click"] * 6:
                     if action == "click":
                         page.locator(selector).get_by_role("button", name="New game").click()
                     page.wait_for_timeout(400)
                     times.append(page.evaluate(TIMED, [selector, action]))
-                work = f"click to reply, {name}" if name in SHIPPED else f"slider, {name}"
-                yield work, f"{statistics.median(times):.0f} ms"
+                medians.append(statistics.median(times))
+    return medians
 
 
 def tournament() -> Rows:

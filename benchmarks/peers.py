@@ -12,6 +12,7 @@ from functools import partial
 import numpy as np
 
 import ttt
+from tools.learners import learners_of
 from ttt import nn
 
 Rows = Iterator[tuple[str, str]]
@@ -49,6 +50,14 @@ def library() -> Rows:
 
     one, many = seconds(*(partial(ttt.experiment, {"": "sarsa"}, 10**6, seeds=n) for n in (1, 8)))
     yield f"8 seeds on {os.cpu_count()} cores", f"{8 * one / many:.1f} times one core's rate"
+
+    plain = learners_of("03_sarsa").learn
+    one, many = seconds(
+        lambda: [ttt.report(ttt.train(plain, 20_000, seed=seed)) for seed in range(10)],
+        lambda: ttt.experiment({"": plain}, 20_000, seeds=10),
+        repeats=3,
+    )
+    yield "10 seeds of lesson 3's Python learner", f"{one / many:.1f} times one core's rate"
 
     game = pyspiel.load_game("tic_tac_toe")
     uniform = pyspiel.UniformRandomPolicy(game)

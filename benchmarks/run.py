@@ -2,8 +2,8 @@
 
 Usage: uv run --all-groups python benchmarks/run.py [PART ...]
 
-The parts are library, network, lessons, browser, tournament, grading and recipes. One whose peer
-is missing says so.
+The parts are library, search, network, lessons, browser, tournament, grading, recipes and
+network-recipes. One whose peer is missing says so.
 """
 
 import argparse
@@ -16,15 +16,18 @@ import classroom
 import grading
 import peers
 import recipes
+import searching
 
 PARTS = {
     "library": peers.library,
+    "search": searching.search,
     "network": peers.network,
     "lessons": classroom.lessons,
     "browser": classroom.browser,
     "tournament": classroom.tournament,
     "grading": grading.thirty_copies,
-    "recipes": recipes.success,
+    "recipes": recipes.tables,
+    "network-recipes": recipes.networks,
 }
 
 if __name__ == "__main__":
