@@ -1,5 +1,6 @@
 """What lesson 3 says about its own results."""
 
+import numpy as np
 import pytest
 from lessons import at, run_lesson, with_answer
 
@@ -64,6 +65,20 @@ def test_each_method_finds_its_own_fixed_point(lesson):
     _, sarsa_spread, monte_carlo_spread = at(lesson.three_runs, 100_000, lesson.column, "std")
     assert monte_carlo_spread > sarsa_spread
     assert at(lesson.three_runs, 100, lesson.column)["MonteCarlo"] < exploring[0]
+
+
+def test_sarsa_lags_because_it_leans_on_its_first_guesses(lesson):
+    gloomy = ttt.load({s: dict.fromkeys(s.moves, -1.0) for s in ttt.positions()})
+
+    def opening(method, start):
+        learner = lesson.learner(method, ttt.perfect_player)
+        agents = (ttt.train(learner, 1_000, seed=seed, start=start) for seed in range(10))
+        return np.median([np.mean(list(agent.values(ttt.Board()).values())) for agent in agents])
+
+    sarsa, monte_carlo = (
+        opening(m, None) - opening(m, gloomy) for m in (ttt.Sarsa, ttt.MonteCarlo)
+    )
+    assert sarsa > 2 * abs(monte_carlo)
 
 
 def test_sarsa_earns_more_while_exploring_and_no_more_after(lesson):

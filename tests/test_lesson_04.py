@@ -75,6 +75,30 @@ def test_the_step_size_is_not_what_makes_it_fast():
     assert runs.unbeatable.all() and used.max() < 1.15 * used.min()
 
 
+def test_symmetry_cuts_the_games_about_tenfold():
+    methods = {
+        shared: ttt.SharedQ(opponent="adversary", alpha=1, gamma=0.9, symmetry=shared)
+        for shared in (False, True)
+    }
+    runs = ttt.experiment(methods, 20_000, seeds=4, measure=lambda agent: {"used": agent.games})
+    without, shared = at(runs, 20_000, "used")
+    assert 7 < without / shared < 11
+
+
+def test_heavy_exploring_does_its_harm_through_the_step_size_and_on_policy():
+    def losses(method, alpha):
+        """After one round of stage 3's exploring, from an agent that loses nothing."""
+        learner = method(
+            alpha=alpha, epsilon=ttt.Decay(0.9, 0, power=2), opponent=ttt.random_player
+        )
+        agents = (ttt.train(learner, 10_000, start=ttt.load("sarsa"), seed=n) for n in range(8))
+        return np.median([ttt.report(agent).o.loss for agent in agents])
+
+    assert losses(ttt.MonteCarlo, 0.5) > 1.5 * max(
+        losses(ttt.QLearning, 0.5), losses(ttt.MonteCarlo, 0.05)
+    )
+
+
 def test_both_players_moves_and_the_backward_order_are(lesson):
     def games_needed(moves_of, seed):
         Q, rng = lesson.new_table(), np.random.default_rng(seed)

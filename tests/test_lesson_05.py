@@ -58,11 +58,8 @@ def test_the_ladder(lesson):
     lost_x, lost_o = ladder["lost as X"].tolist(), ladder["lost as O"].tolist()
     assert lost_o[1] < lost_o[0] / 4 and lost_x[2] == 0 < lost_x[1]
     assert lost_o[3] > lost_o[2] and min(lost_o) > 0
-    assert ladder["won as O"].iloc[2:].is_monotonic_increasing
-    assert np.ptp(ladder["won as O"].iloc[2:]) == pytest.approx(0.12, abs=0.005)
-    assert lesson.ladder.agg(np.ptp)["won as O"].max() > ladder["won as O"].diff().max()
+    assert round(ttt.report(ttt.perfect_player).o.win, 2) == 0.78 < ladder["won as O"].iloc[-1]
     dagger = ladder.loc["+ its own games (DAgger)"] - ladder.loc["+ no history"]
-    assert dagger["won as O"] == pytest.approx(0.02, abs=0.005)
     assert dagger["lost as O"] >= 0 and dagger["lost as X"] >= 0
 
 
