@@ -75,6 +75,8 @@ def test_every_page_fits_a_phone_and_its_links_and_pictures_hold(site, visit):
         page.wait_for_function("!document.querySelector('.math:not(:has(svg))')")
         assert page.locator("[data-mml-node=merror]").count() == 0, path
         assert page.evaluate("document.documentElement.scrollWidth") <= 375, path
+        for card in page.locator(".text_html", has_text="Report card").all():
+            assert card.evaluate("card => card.scrollWidth <= card.clientWidth"), path
         assert not re.search(r"Shift\+Enter|has no answer yet", page.inner_text("body")), path
         for alt in page.eval_on_selector_all("article img", "all => all.map(img => img.alt)"):
             assert " " in alt and ".png" not in alt, path
@@ -104,7 +106,7 @@ def test_an_answer_shows_only_when_it_is_asked_for(visit):
     page = visit("notebooks/01*")
     answer = page.get_by_text("More than three games in four")
     assert not answer.is_visible()
-    page.locator(".ttt-answer", has=answer).get_by_text("Show the answer").click()
+    page.locator(".ttt-answer", has=answer).get_by_text("show the answer").click()
     assert answer.is_visible()
 
 
@@ -133,6 +135,7 @@ def test_a_game_by_mouse_and_keyboard_with_undo_and_either_seat(visit):
 def test_a_board_is_drawn_as_the_notebooks_is(visit):
     page, td = visit("index.html"), ttt.load("td")
     page.evaluate("Math.random = () => 0")
+    page.get_by_label("Show its thinking").check()
     press(page, "top left, empty")
     before = ttt.Board().play(0)
     reply = td(before)[0]

@@ -84,7 +84,7 @@ class Shelf:
 
     def front_page_tag(self) -> str:
         """The board that a visitor meets first."""
-        return self.tag(spec_of(ttt.play(ttt.load("td"), thinking=True)))
+        return self.tag(spec_of(ttt.play(ttt.load("td"))))
 
     @cached_property
     def _everyone(self) -> dict[str, Spec]:

@@ -16,7 +16,11 @@ html_theme = "sphinx_book_theme"
 html_context = {"default_mode": "auto"}
 html_static_path = ["static"]
 html_css_files = ["board.css", "site.css"]
-html_js_files = ["arrows.js", *((name, {"defer": "defer"}) for name in ("game.js", "board.js"))]
+html_js_files = [
+    "arrows.js",
+    "page.js",
+    *((name, {"defer": "defer"}) for name in ("game.js", "board.js")),
+]
 html_copy_source = html_show_copyright = html_use_index = False
 html_theme_options = {
     "navbar_persistent": [],  # or there are two search boxes

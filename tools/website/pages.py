@@ -14,14 +14,16 @@ from tools.website.boards import KEY, Shelf
 from ttt.cli.hosted import WHEEL
 
 PREDICT = re.compile(r"\*\*Predict\b")
-_SECTION = re.compile(r"#+ |---")
+_END_OF_ANSWER = re.compile(r"#+ |---|<!-- end of answer -->")
 _NOTEBOOK_ONLY = re.compile(r'<span class="notebook-only">.*?</span>')
+_DOC = re.compile(r"`(docs/\w+\.md)`")  # a handed-out notebook has no docs/ to link to
 _OFFER = """<p class="ttt-offer">The code on this page has been run for you. To change it, and to do
 the exercises, get <a href="../download/{lesson}" download>this lesson's notebook</a> and
 <a href="../download/{wheel}" download>the course's wheel</a>, and
 <a href="../index.html#run-the-lessons">open them in Colab or Jupyter</a>.</p>"""
-_PICTURE = """<p class="ttt-caption">This is a picture. To {use},
-<a href="../index.html#run-the-lessons">run the notebook</a>.</p>"""
+_NEEDS_KERNEL = (
+    '<p class="ttt-notice">{}, <a href="../index.html#run-the-lessons">run the notebook</a>.</p>'
+)
 
 
 def lesson_page(path: Path, shelf: Shelf) -> Any:
@@ -43,22 +45,21 @@ def _markdown(*paragraphs: str) -> Any:
 
 
 def _folded(cells: list[NotebookNode]) -> Iterator[NotebookNode]:
-    """After a Predict, fold the code that follows, and then the text, up to a heading or a Predict.
-
-    A cell tagged `question` belongs to the Predict, and stays in view.
-    """
+    """Fold what follows each Predict, as docs/contributing.md describes."""
     asked = is_open = False
     for cell in cells:
         if asked and "question" not in _tags(cell):
-            yield _markdown('<details class="ttt-answer"><summary>Show the answer</summary>')
+            yield _markdown(
+                '<details class="ttt-answer"><summary>Guess, then show the answer</summary>'
+            )
             asked, is_open = False, True
         if cell.cell_type != "markdown":
             yield cell
             continue
-        rest = _NOTEBOOK_ONLY.sub("", cell.source).split("\n\n")
+        rest = _DOC.sub(r"[](../\1)", _NOTEBOOK_ONLY.sub("", cell.source)).split("\n\n")
         if is_open:
             answer = []
-            while rest and not (_SECTION.match(rest[0]) or PREDICT.search(rest[0])):
+            while rest and not (_END_OF_ANSWER.match(rest[0]) or PREDICT.search(rest[0])):
                 answer.append(rest.pop(0))
             yield _markdown(*answer, "</details>")
         yield _markdown(*rest)
@@ -75,7 +76,7 @@ def _shown(cell: NotebookNode, shelf: Shelf, path: Path) -> Iterator[NotebookNod
     exercise = re.search(r'ttt\.check\("([\d.]+)"', cell.source)
     if exercise or "ttt.ready(" in cell.source:
         cell.outputs = []  # they would only say that the exercise is blank
-    below = []
+    notice, below = "", []
     for output in list(cell.outputs):
         if "image/png" not in output.get("data", {}):
             continue
@@ -86,15 +87,20 @@ def _shown(cell: NotebookNode, shelf: Shelf, path: Path) -> Iterator[NotebookNod
             )
         if spec and spec["kind"] != "picture":
             cell.outputs.remove(output)
+            if spec.get("learns"):
+                notice = "On this page the agent plays, but doesn't learn. To teach it"
             below.append(f"<div>{shelf.tag(spec)}This board needs JavaScript.</ttt-board></div>")
             continue
         looks = output.metadata.pop("image/png")
         cell.metadata["mystnb"] = {"image": {"alt": looks["alt"], "width": f"{looks['width']}px"}}
         if spec or text.startswith("<sliders"):
-            below.append(_PICTURE.format(use="use the board" if spec else "move its sliders"))
+            use = "use the board" if spec else "move its sliders"
+            notice = f"On this page, what follows is a picture. To {use}"
     if exercise:
         hint = repr(ttt.hint(exercise[1]))
         below += ['<details class="ttt-hint"><summary>Show a hint</summary>', hint, "</details>"]
+    if notice:
+        yield _markdown(_NEEDS_KERNEL.format(notice))
     yield cell
     if below:
         yield _markdown(*below)
