@@ -31,20 +31,23 @@ if not getattr(importlib.util.find_spec("ttt"), "origin", None):
     wheel, address = {wheel}, {address}
     if not (source := os.path.abspath(wheel) if os.path.exists(wheel) else address):
         raise FileNotFoundError(f"Upload {{wheel}} beside this notebook, and run this cell again.")
+    print("Installing the course. This can take a minute.")
     pip = subprocess.run([sys.executable, "-m", "pip", "install", source], capture_output=True)
     if pip.returncode:
         print(pip.stderr.decode(errors="replace"))
         raise OSError(f"pip failed, as above. If it got no {{wheel}}, upload one beside this file.")
     if site.ENABLE_USER_SITE:
         site.addsitedir(site.getusersitepackages())  # where a shared server puts it
-    importlib.invalidate_caches()"""
+    importlib.invalidate_caches()
+    print("Done.")"""
 
 
 def host(folder: Path, address: str = "") -> None:
     """Add the wheel, and start each lesson with the set-up cell. `address` is the folder's URL."""
     url = address and f"{address.rstrip('/')}/{WHEEL}"
     source = _SET_UP.format(wheel=json.dumps(WHEEL), address=json.dumps(url))
-    cell = {"cell_type": "code", "id": "set-up", "metadata": {}, "source": source}
+    tags = ["nbval-ignore-output"]  # it prints only if it installs
+    cell = {"cell_type": "code", "id": "set-up", "metadata": {"tags": tags}, "source": source}
     for lesson in NOTEBOOKS.glob("*.ipynb"):
         notebook = json.loads((folder / lesson.name).read_bytes())
         others = [other for other in notebook["cells"] if other.get("id") != cell["id"]]
