@@ -18,6 +18,11 @@ def fresh_progress(tmp_path_factory, monkeypatch):
     return path
 
 
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("slow") and not os.environ.get("TTT_NO_SKIPS"):
+        pytest.skip("slow: set TTT_NO_SKIPS=1 to run it, as CI does")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     """Under TTT_NO_SKIPS, as in CI, a skipped test is a failed one."""

@@ -18,7 +18,7 @@ dependencies:
   - numpy>=2.1,<3
   - pandas>=2.2,<4
   - pytest>=8.4,<10
-  - pytest-xdist>=3.6,<4
+  - pytest-xdist>=3.8,<4
   - threadpoolctl>=3.5,<4
   - tqdm>=4.67,<5
   - pip

@@ -32,6 +32,7 @@ def test_the_search_leads_and_the_network_follows(lesson):
     assert (searching < alone / 3).all() and alone[2] < searching[0] and alone[-1] < 50
 
 
+@pytest.mark.slow
 def test_the_network_alone_is_unbeatable_and_never_asks_the_solver(lesson, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(big_solver, "solved", None)

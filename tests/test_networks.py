@@ -88,6 +88,7 @@ def test_the_shipped_network_is_right_everywhere_from_its_output_and_the_mask_al
         assert set(cnn(board)) <= near_the_top <= set(ttt.perfect_player(board))
 
 
+@pytest.mark.slow
 def test_the_cnn_recipe_makes_no_blunder_for_9_of_10_seeds():
     assert sum(ttt.report(ttt.train("cnn", seed=s)).blunders == 0 for s in range(10)) >= 9
 

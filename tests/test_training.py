@@ -95,6 +95,7 @@ def test_without_numba_the_results_are_the_same_with_one_notice(tmp_path, error)
     assert notice.count("numba can't be imported (no shared library)") == 1
 
 
+@pytest.mark.slow
 def test_a_damaged_cache_is_made_again(tmp_path):
     train_in_new_process(NUMBA_CACHE_DIR=str(tmp_path))
     for pattern in ("*.nbc", "*.nbi"):
