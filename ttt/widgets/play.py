@@ -7,6 +7,7 @@ from textwrap import shorten
 
 import ipywidgets as widgets
 
+from ttt.bars import progress
 from ttt.game.agent import game_for, plays_its_values
 from ttt.game.board import OTHER, boards_along, read_seat
 from ttt.game.notation import cell_name
@@ -43,8 +44,9 @@ def play(
     agent = None if policy is None else need_policy(policy)
     if learn and isinstance(agent, Table):
         agent.after_game([0, 3, 1, 4, 2], "O")  # so that any compiling is done before a click
-    match = Match(agent, read_seat(seat), learn, seed, game_for(game, agent))
-    return PlayingBoard(match, thinking, large)
+    with progress(1, "board"):  # a search takes some seconds to compile, the first time
+        match = Match(agent, read_seat(seat), learn, seed, game_for(game, agent))
+        return PlayingBoard(match, thinking, large)
 
 
 class PlayingBoard(BoardView):
