@@ -97,6 +97,7 @@ def graded(tmp_path_factory):
         ("essay", "000", "0", ["can't be read as a notebook"]),
     ],
 )
+@pytest.mark.slow
 def test_each_notebook_gets_what_it_earns(graded, name, marks, flagged, notes):
     row = graded.rows[f"{name}.ipynb"]
     assert (row["A.1"] + row["A.2"] + row["A.3"], row["flagged"]) == (marks, flagged), row
@@ -104,12 +105,14 @@ def test_each_notebook_gets_what_it_earns(graded, name, marks, flagged, notes):
     assert all(note in row["notes"] for note in notes) and bool(notes) == bool(row["notes"]), row
 
 
+@pytest.mark.slow
 def test_the_table_has_a_row_for_each_notebook_in_sight(graded):
     headings = list(graded.rows["essay.ipynb"])
     assert len(graded.rows) == 7 and headings[:2] == ["notebook", "1.1"]
     assert headings[-4:] == ["A.3", "total", "flagged", "notes"]
 
 
+@pytest.mark.slow
 def test_feedback_is_written_and_the_students_files_are_not(graded):
     letter = (graded.root / "class-feedback/pretends.ipynb.txt").read_text("utf-8")
     assert "Exercise A.3: not yet.\nYou gave 0." in letter and "changes ttt.check" in letter
