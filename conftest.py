@@ -18,6 +18,15 @@ def fresh_progress(tmp_path_factory, monkeypatch):
     return path
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_cmdline_main(config):
+    """The whole suite gets two workers. Each file stays whole, and the long notebooks go first."""
+    whole = config.args_source == config.ArgsSource.TESTPATHS and not hasattr(config, "workerinput")
+    if whole and config.getoption("numprocesses", "no xdist") is None:
+        vars(config.option).update(numprocesses=2, dist="loadfile", loadscopereorder=False)
+    return (yield)
+
+
 def pytest_runtest_setup(item):
     if item.get_closest_marker("slow") and not os.environ.get("TTT_NO_SKIPS"):
         pytest.skip("slow: set TTT_NO_SKIPS=1 to run it, as CI does")
