@@ -190,10 +190,12 @@ def test_the_pages_moves_are_the_agents_in_every_position(visit, lesson, place, 
             assert agent.network and all(values[a] > max(values.values()) - 1e-5 for a in moves)
 
 
-def test_search_finds_a_lesson(site, browser):
+def test_search_finds_a_lesson_and_opens_the_fold_that_has_the_word(site, browser):
     page = browser.new_page()
-    page.goto(f"{(site / 'search.html').as_uri()}?q=triad")
-    assert "Can a network learn" in page.locator("ul.search").get_by_text("6. ").first.inner_text()
+    page.goto(f"{(site / 'search.html').as_uri()}?q=narrowly")
+    page.locator("ul.search").get_by_text("1. What does it mean").first.click()
+    page.locator(".ttt-answer[open] .highlighted").wait_for()
+    assert page.locator(".ttt-answer[open]").count() == 1
 
 
 def test_a_folder_of_other_things_or_a_bad_address_is_refused(build, tmp_path):
