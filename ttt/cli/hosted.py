@@ -6,6 +6,7 @@ from hashlib import sha256
 from importlib.metadata import distribution
 from io import BytesIO
 from pathlib import Path
+from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import ttt
@@ -52,9 +53,13 @@ def host(folder: Path, address: str = "") -> None:
         notebook = json.loads((folder / lesson.name).read_bytes())
         others = [other for other in notebook["cells"] if other.get("id") != cell["id"]]
         notebook["cells"] = [cell | {"outputs": [], "execution_count": None}, *others]
-        text = json.dumps(notebook, indent=1, ensure_ascii=False)
-        write_whole(folder / lesson.name, f"{text}\n".encode())
+        write_whole(folder / lesson.name, notebook_bytes(notebook))
     write_whole(folder / WHEEL, _wheel(answers=not (folder / NO_SOLUTIONS).exists()))
+
+
+def notebook_bytes(notebook: dict[str, Any]) -> bytes:
+    """A notebook's file, laid out as Jupyter writes it."""
+    return f"{json.dumps(notebook, indent=1, ensure_ascii=False)}\n".encode()
 
 
 def _wheel(answers: bool) -> bytes:

@@ -9,7 +9,7 @@ from typing import Any
 
 from ttt.bars import BAR
 from ttt.cli.answers import first_answer
-from ttt.cli.hosted import WHEEL, host
+from ttt.cli.hosted import WHEEL, host, notebook_bytes
 from ttt.course import IN_CHECKOUT, NO_SOLUTIONS, NOTEBOOKS
 from ttt.files.writing import write_whole
 from ttt.marking.cells import code_cells
@@ -85,7 +85,7 @@ def _without_outputs(lesson: Path) -> bytes | None:
     for cell in notebook["cells"]:
         if cell["cell_type"] == "code":
             cell.update(outputs=[], execution_count=None)
-    return f"{json.dumps(notebook, indent=1, ensure_ascii=False)}\n".encode()
+    return notebook_bytes(notebook)
 
 
 def lab_arguments(folder: Path, flags: list[str]) -> list[str]:

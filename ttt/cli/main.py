@@ -110,8 +110,8 @@ def _lab(words: list[str]) -> int:
             f"To make a copy to hand out, name just a folder: ttt lab {' '.join(flags)} DIR"
         )
     else:
-        no_solutions, no_outputs, hosted = (flag in flags for flag in _HAND_OUT)
-        folder = hand_out(folder, not no_solutions, not no_outputs, hosted)
+        solutions, outputs = "--no-solutions" not in flags, "--no-outputs" not in flags
+        folder = hand_out(folder, solutions, outputs, hosted="--hosted" in flags)
         print(f"The lessons are in {folder}, with {' and '.join(flags.values())}.")
     return 0
 
