@@ -51,12 +51,11 @@ class Position:
         if self.is_over:
             raise ValueError(f"The game on {self!r} is over. Start another with {self._anew()}.")
         if cell not in self._moves:
-            columns = self.game.columns
-            drop = [a for a in self._moves if self.game.gravity and (a - cell) % columns == 0]
+            column, lands = cell % self.game.columns, landing(self, cell)
             raise ValueError(
                 f"Cell {cell} ({cell_name(cell, self.game)}) {why_not(self, cell)} on {self!r}. "
                 f"The {'legal' if self.game.gravity else 'free'} cells are {self.moves}."
-                + (f" To play in column {cell % columns}, give cell {drop[0]}." if drop else "")
+                + ("" if lands is None else f" To play in column {column}, give cell {lands}.")
             )
         return cell
 
@@ -117,6 +116,12 @@ def bits_of(cells: str, mark: str) -> int:
     return int(cells[::-1].translate(_AS_BITS[mark]), 2)
 
 
+def landing(position: Position, cell: int) -> int | None:
+    """The legal move that a cell stands for, if any: itself, or with gravity, its column's."""
+    step = position.game.columns if position.game.gravity else position.game.size
+    return next((move for move in position.moves if (move - cell) % step == 0), None)
+
+
 def why_not(position: Position, cell: int) -> str:
     """What is wrong with a cell that isn't a legal move."""
     return "has nothing under it" if position.cells[cell] == "." else "is taken"
@@ -129,8 +134,8 @@ def completed_lines(cells: str, game: Game) -> list[tuple[int, ...]]:
 
 def need_position(position: object) -> Position:
     """The argument itself, if it is a position of any game."""
+    if isinstance(position, Position):
+        return position
     if isinstance(position, Game):
         raise TypeError(f"Expected a position, and not the whole of {position}. Try game.start.")
-    if not isinstance(position, Position):
-        raise TypeError(f'Expected a board such as ttt.Board("XX./.O./..."), not {position!r}.')
-    return position
+    raise TypeError(f'Expected a board such as ttt.Board("XX./.O./..."), not {position!r}.')

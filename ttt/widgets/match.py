@@ -6,7 +6,7 @@ import numpy as np
 
 from ttt.game.board import OTHER
 from ttt.game.policy import Policy, PolicyError, sample
-from ttt.game.position import Position
+from ttt.game.position import Position, landing
 from ttt.game.rules import Game
 from ttt.tabular.table import Table
 
@@ -47,10 +47,9 @@ class Match:
 
         With gravity, any cell stands for its column.
         """
-        if self.game.gravity:
-            cell = next((a for a in self.board.moves if (a - cell) % self.game.columns == 0), -1)
-        if cell in self.board.moves and not self._agents_turn():
-            self._advance(cell)
+        move = landing(self.board, cell)
+        if move is not None and not self._agents_turn():
+            self._advance(move)
             self._reply()
 
     def undo(self) -> None:
