@@ -66,7 +66,7 @@ class Table(Agent):
         table = pack(move_values(self), rule.slot)
         alpha = float(schedule(method.alpha, np.ones(1))[0])
         loop.learn_from_game(
-            table, rule, tree(), np.array(moves), np.array(["X", "O"]) == seat, alpha
+            table, rule, tree(), np.array(moves, loop.Index), np.array(["X", "O"]) == seat, alpha
         )
         settings = last.settings | {"opponent": "given games", "seat": "both"}
         runs, so_far = self.runs, Tally(0, 0, 0)
