@@ -131,9 +131,10 @@ Layer = Linear | Conv | ReLU | Tanh
 class Network:
     """Layers, one after another."""
 
+    _shape: tuple[int, ...] | None = None  # of the latest scores
+
     def __init__(self, *layers: Layer) -> None:
         self.layers = layers
-        self._shape: tuple[int, ...] | None = None  # of the latest scores
 
     def copy(self) -> "Network":
         """A network with the same weights, which stay as they are when this one learns."""
