@@ -41,7 +41,7 @@ def main(scratch: Path, version: str) -> None:
         listing = [str(python), "-m", "pip", "list", "--format=freeze"]
         return set(subprocess.check_output(listing, cwd=scratch, env=env, text=True).split())
 
-    before, lessons = packages(), hand_out(scratch / "lessons", True, True, hosted=True)
+    before, lessons = packages(), hand_out(scratch / "lessons", solutions=True, outputs=True)
     handler = partial(SimpleHTTPRequestHandler, directory=str(lessons))
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         Thread(target=server.serve_forever, daemon=True).start()
