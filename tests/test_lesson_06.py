@@ -41,7 +41,7 @@ def test_the_exact_values_agree_with_minimax(lesson):
 def test_the_values_close_in_and_the_wins_come_first(lesson):
     early, middle, late = lesson.snapshots.values()
     errors = [abs(values - lesson.exact) for values in (early, middle, late)]
-    assert errors[0].mean() > errors[1].mean() > errors[2].mean()
+    assert errors[0].mean() > errors[1].mean() > errors[2].mean() and errors[2].mean() < 0.15
     for seed in range(5):
         error = abs(
             lesson.dqn(2_500, seed).network.forward(lesson.planes)[lesson.legal] - lesson.exact

@@ -62,6 +62,9 @@ def test_the_precomputed_runs_are_of_todays_code(lesson):
 
 def test_it_is_not_perfect_at_connect_four(lesson):
     assert 0 < lesson.big_card.o.loss < 0.005 and not lesson.tried.unbeatable.any()
+    line, search = lesson.big_card.o.losing_line, ttt.Search(200)
+    turns = [lesson.four.after(line[:ply]) for ply in range(1, len(line), 2)]
+    assert any(ttt.minimax(s)[search(s)[0]] == -1 < max(ttt.minimax(s).values()) for s in turns)
     visits = ttt.Search(2_000).values(lesson.four.start)
     assert max(visits[15], visits[19]) > 0.9 * max(visits.values())
 
